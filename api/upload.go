@@ -1,0 +1,42 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"mime/multipart"
+)
+
+// Part is one file of an upload.
+type Part struct {
+	Field    string // "data" or "samples"
+	FileName string
+	Content  io.Reader
+}
+
+// Upload streams files to the server as a new experiment. params may be nil.
+func (c *ClientWithResponses) Upload(ctx context.Context, params *CreateExperimentParams, parts ...Part) (*Experiment, error) {
+	body, pipe := io.Pipe()
+	defer body.Close() // It ends the writer if the server answers early.
+	form := multipart.NewWriter(pipe)
+	go func() { pipe.CloseWithError(writeParts(form, parts)) }()
+
+	response, err := c.CreateExperimentWithBodyWithResponse(ctx, params, form.FormDataContentType(), body)
+	if err != nil {
+		return nil, err
+	}
+	return decoded(response.JSON201, response.HTTPResponse)
+}
+
+func writeParts(form *multipart.Writer, parts []Part) error {
+	for _, part := range parts {
+		w, err := form.CreateFormFile(part.Field, part.FileName)
+		if err != nil {
+			return err
+		}
+		if _, err := io.Copy(w, part.Content); err != nil {
+			return fmt.Errorf("sending %s: %w", part.FileName, err)
+		}
+	}
+	return form.Close()
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"os"
+
+	"golang.org/x/sync/errgroup"
+
+	"dmh/api"
+	"dmh/internal/demo"
+	"dmh/internal/ingest"
+	"dmh/internal/jobs"
+	"dmh/internal/service"
+	"dmh/internal/store"
+)
+
+type demoCommand struct {
+	simulationFlags `embed:""`
+}
+
+func (c *demoCommand) Run(ctx context.Context) error {
+	simulation, err := c.simulate()
+	if err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp("", "dmh-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+
+	config := service.Config{
+		AdminKey: service.NewKey(),
+		Jobs:     jobs.Config{Workers: 1, Build: service.Build()},
+		Limits:   ingest.DefaultLimits(),
+		Logger:   logFlags{LogLevel: slog.LevelWarn, LogFormat: "text"}.logger(),
+	}
+	return service.Database{DataDir: folder}.Use(ctx, config.Logger, func(ctx context.Context, db *store.Store) error {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		client, err := api.Connect("http://"+listener.Addr().String(), config.AdminKey)
+		if err != nil {
+			return err
+		}
+		group, ctx := errgroup.WithContext(ctx)
+		serving, stop := context.WithCancel(ctx)
+		group.Go(func() error { return service.Serve(serving, listener, db, config) })
+		group.Go(func() error {
+			defer stop()
+			return demo.MLDA(ctx, os.Stdout, client, simulation)
+		})
+		return group.Wait()
+	})
+}

@@ -1,0 +1,104 @@
+// Package analysis lists the methods. It checks a request against a method's
+// parameters and an experiment's design, runs it, and returns named tables.
+//
+// A new method is a package of its own, a file here that maps parameters to it
+// and its results to tables, and an entry in [Methods].
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dmh/internal/experiment"
+	"dmh/internal/table"
+)
+
+// Method describes one kind of analysis.
+type Method struct {
+	Name        string
+	Description string
+	Params      []Param
+	Tables      []TableInfo
+
+	// resolve checks what the parameters' own ranges cannot, and fills in the
+	// defaults that depend on the design, from which exclusions are already gone.
+	resolve func(design experiment.Design, params Params) error
+	run     func(ctx context.Context, e *experiment.Experiment, params Params, progress Progress) (Result, error)
+}
+
+// TableInfo describes one of a method's result tables.
+type TableInfo struct {
+	Name        string
+	Description string
+}
+
+// Methods returns every method.
+func Methods() []Method {
+	return []Method{mldaMethod()}
+}
+
+func find(name string) (Method, error) {
+	methods := Methods()
+	names := make([]string, len(methods))
+	for i, method := range methods {
+		names[i] = method.Name
+	}
+	if i := slices.Index(names, name); i >= 0 {
+		return methods[i], nil
+	}
+	return Method{}, fmt.Errorf("unknown method %q; the methods are %s", name, strings.Join(names, ", "))
+}
+
+// Plan is a request that has been checked. With the measurements, which never
+// change, it decides the result: relabelling the experiment later does not.
+type Plan struct {
+	Method  string
+	Params  Params
+	Samples []experiment.Sample // those that are not excluded
+}
+
+// Prepare checks a request and resolves its defaults. The given parameters are
+// decoded JSON. The error lists the faults that it found, one to a line.
+func Prepare(design experiment.Design, methodName string, given map[string]any) (Plan, error) {
+	method, err := find(methodName)
+	if err != nil {
+		return Plan{}, err
+	}
+	params, err := resolveParams(method.Params, given)
+	if err != nil {
+		return Plan{}, err
+	}
+	if design.Samples, err = withoutExcluded(design.Samples, params.list(excludeParam)); err != nil {
+		return Plan{}, err
+	}
+	if err := method.resolve(design, params); err != nil {
+		return Plan{}, err
+	}
+	return Plan{Method: method.Name, Params: params, Samples: design.Samples}, nil
+}
+
+// Progress reports the share of the work that is done. It may be called from
+// any goroutine, and must return at once.
+type Progress func(done float64)
+
+// Result is what a method found.
+type Result struct {
+	Summary  map[string]any // fit for JSON
+	Warnings []string
+	Tables   []table.Table
+}
+
+// Run carries out a plan on the experiment that it was prepared for, which it
+// may modify. Unless ctx is done, an error means that the data cannot give a
+// result, and trying again is of no use.
+func Run(ctx context.Context, plan Plan, e *experiment.Experiment, progress Progress) (Result, error) {
+	method, err := find(plan.Method)
+	if err != nil {
+		return Result{}, err
+	}
+	e.Samples = plan.Samples
+	e.DropExcludedProbes()
+	return method.run(ctx, e, plan.Params, progress)
+}

@@ -1,0 +1,23 @@
+package analysis
+
+import (
+	"context"
+
+	"dmh/internal/experiment"
+	"dmh/internal/parallel"
+)
+
+var backgroundParam = Param{
+	Name: "background", Type: String, Default: string(experiment.Multiplicative),
+	Choices:     []string{string(experiment.Multiplicative), string(experiment.Subtract), string(experiment.NoCorrection)},
+	Description: "How background columns, where there are any, correct their channels: divide by them, subtract them, or leave them unused.",
+}
+
+// prepareSpots returns the spots of every array, in the order of e.ArrayIDs.
+func prepareSpots(ctx context.Context, e *experiment.Experiment, params Params) ([]experiment.Spots, error) {
+	ids := e.ArrayIDs()
+	spots := make([]experiment.Spots, len(ids))
+	correction := experiment.Correction(params.text(backgroundParam))
+	err := parallel.Each(ctx, len(ids), func(i int) { spots[i] = e.Spots(ids[i], correction) })
+	return spots, err
+}

@@ -1,0 +1,105 @@
+package experiment
+
+import "math"
+
+// Quality says how far a spot can be trusted. Larger is worse.
+type Quality uint8
+
+// The qualities.
+const (
+	Good    Quality = iota
+	Weak            // has values, which are not to be trusted
+	Missing         // has no finite values, or is flagged bad
+)
+
+// The GenePix flags with a meaning of their own. Any other marks a bad spot.
+const (
+	FlagNone int8 = 0
+	FlagGood int8 = 100
+	FlagWeak int8 = -50
+	FlagBad  int8 = -100
+)
+
+// maxLog2 is the logarithm of the largest float64. No finite intensity lies
+// beyond it, and the squares of what lies within it cannot overflow.
+const maxLog2 = 1024
+
+// Correction is a way to take a spot's local background out of its intensity.
+type Correction string
+
+// The background corrections.
+const (
+	Multiplicative Correction = "multiplicative" // log2 foreground − log2 background
+	Subtract       Correction = "subtract"       // log2 (foreground − background)
+	NoCorrection   Correction = "none"
+)
+
+// Spots is an array as the methods see it.
+type Spots struct {
+	// Channels holds corrected log2 values, in the order of [Kind.Channels]. It
+	// may share memory with the experiment.
+	Channels [][]float64
+	Quality  []Quality
+}
+
+// Spots prepares one array for analysis.
+func (e *Experiment) Spots(id ArrayID, correction Correction) Spots {
+	array := e.Arrays[id]
+	spots := Spots{Quality: make([]Quality, len(e.Probes.Names))}
+	for i, flag := range array.Flags {
+		switch flag {
+		case FlagNone, FlagGood:
+		case FlagWeak:
+			spots.Quality[i] = Weak
+		default:
+			spots.Quality[i] = Missing
+		}
+	}
+	for _, channel := range e.Kind.Channels() {
+		values := e.Scale.corrected(array.Values[channel], array.Values[channel.Background()], correction)
+		for i, v := range values {
+			if !(math.Abs(v) <= maxLog2) { // Written so as to hold for NaN.
+				spots.Quality[i] = Missing
+			}
+		}
+		spots.Channels = append(spots.Channels, values)
+	}
+	return spots
+}
+
+// corrected returns a channel in log2, without its background. Values that have
+// no logarithm come out as NaN or infinite.
+func (s Scale) corrected(foreground, background []float64, correction Correction) []float64 {
+	if background == nil {
+		correction = NoCorrection
+	}
+	if s == Log2 && correction == NoCorrection {
+		return foreground
+	}
+	values := make([]float64, len(foreground))
+	for i, f := range foreground {
+		switch correction {
+		case NoCorrection:
+			values[i] = s.log2(f)
+		case Multiplicative:
+			values[i] = s.log2(f) - s.log2(background[i])
+		case Subtract:
+			values[i] = math.Log2(s.raw(f) - s.raw(background[i]))
+		}
+	}
+	return values
+}
+
+func (s Scale) log2(v float64) float64 {
+	if s == Log2 {
+		return v
+	}
+	return math.Log2(v)
+}
+
+func (s Scale) raw(v float64) float64 {
+	if s == Raw {
+		return v
+	}
+	return math.Exp2(v)
+}

@@ -1,0 +1,148 @@
+package ingest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"dmh/internal/experiment"
+	"dmh/internal/stats"
+)
+
+// maxLog2 is beyond any scanner's intensity on the log2 scale, and below any
+// array's median intensity on the raw scale.
+const maxLog2 = 32
+
+func isRawSized(v float64) bool {
+	return v > maxLog2
+}
+
+// summary describes the values of a column that are not missing.
+type summary struct {
+	count, notPositive int
+	min, median, max   float64
+}
+
+func summarise(values, scratch []float64) summary {
+	s := summary{min: math.Inf(1), max: math.Inf(-1)}
+	for _, v := range values {
+		if isPresent(v) {
+			scratch[s.count] = v
+			s.count++
+			s.notPositive += stats.Indicator(v <= 0)
+			s.min, s.max = min(s.min, v), max(s.max, v)
+		}
+	}
+	s.median = stats.Median(scratch[:s.count])
+	return s
+}
+
+// scale returns the scale that a channel's values show, or "" if they fit neither.
+func (s summary) scale() experiment.Scale {
+	switch {
+	case isRawSized(s.median):
+		return experiment.Raw
+	case !isRawSized(s.max):
+		return experiment.Log2
+	default:
+		return ""
+	}
+}
+
+// channel is a column of intensities or ratios that has values.
+type channel struct {
+	*dataColumn
+	summary
+}
+
+// judgeScale finds the scale of the data, or checks the one stated. It refuses
+// any doubt, because data logged twice gives a plausible and wrong result.
+func (a *assembly) judgeScale(arrays []arrayColumns, kind experiment.Kind, stated experiment.Scale, probes int) experiment.Scale {
+	var channels []channel
+	scratch := make([]float64, probes)
+	for _, array := range arrays {
+		for _, field := range kind.Channels() {
+			column := array.fields[field]
+			if s := summarise(column.values, scratch); s.count > 0 {
+				channels = append(channels, channel{column, s})
+			} else {
+				a.warn("%s: column %s has no values", column.at.File, column.at.Header)
+			}
+		}
+	}
+	switch {
+	case len(channels) == 0:
+		a.add(arrays[0].at.problem("no data column has any values"))
+		return ""
+	case kind == experiment.Ratios:
+		a.checkRatios(channels, stated)
+		return experiment.Log2
+	}
+
+	scale := cmp.Or(stated, commonScale(channels))
+	for _, c := range channels {
+		a.checkIntensities(c, scale, stated != "")
+	}
+	if scale == experiment.Log2 {
+		a.checkLoggedBackgrounds(arrays, kind, scratch)
+	}
+	return scale
+}
+
+// commonScale returns the scale of most channels, so that the odd ones are named.
+func commonScale(channels []channel) experiment.Scale {
+	votes := map[experiment.Scale]int{}
+	for _, c := range channels {
+		votes[c.scale()]++
+	}
+	if votes[experiment.Raw] > votes[experiment.Log2] {
+		return experiment.Raw
+	}
+	return experiment.Log2
+}
+
+func (a *assembly) checkIntensities(c channel, scale experiment.Scale, isStated bool) {
+	switch own := c.scale(); {
+	case own == "" && !isStated:
+		a.add(c.at.problem("the column fits neither scale, with a median of %g and a maximum of %g; correct the values above %d, or state scale as raw or log2", c.median, c.max, maxLog2))
+	case own != "" && own != scale && isStated:
+		a.add(c.at.problem("the column looks %s, with a median of %g and a maximum of %g, but scale is stated as %s", own, c.median, c.max, scale))
+	case own != "" && own != scale:
+		a.add(c.at.problem("raw and logged columns are mixed: this one looks %s, with a median of %g and a maximum of %g, and the others look %s", own, c.median, c.max, scale))
+	case scale == experiment.Log2 && c.min < -maxLog2:
+		a.add(c.at.problem("the column holds %g, which is no log2 intensity; write NA or nothing for a missing value", c.min))
+	case scale == experiment.Raw && c.notPositive > 0:
+		a.warn("%s: column %s has %d intensities at or below zero, which count as missing", c.at.File, c.at.Header, c.notPositive)
+	}
+}
+
+// checkLoggedBackgrounds refuses raw backgrounds beside logged channels. The
+// reverse cannot be told, since a raw background may well be under maxLog2.
+func (a *assembly) checkLoggedBackgrounds(arrays []arrayColumns, kind experiment.Kind, scratch []float64) {
+	for _, array := range arrays {
+		for _, field := range kind.Channels() {
+			column := array.fields[field.Background()]
+			if column != nil && summarise(column.values, scratch).scale() == experiment.Raw {
+				a.add(column.at.problem("raw and logged columns are mixed: this background looks raw, and its channel is log2"))
+			}
+		}
+	}
+}
+
+func (a *assembly) checkRatios(channels []channel, stated experiment.Scale) {
+	if stated == experiment.Raw {
+		a.add(channels[0].at.problem("the table has no channel columns, so it holds log2 ratios, but scale is stated as raw"))
+		return
+	}
+	for _, c := range channels {
+		if extreme := slices.MaxFunc([]float64{c.min, c.max}, compareSize); math.Abs(extreme) > maxLog2 {
+			a.add(c.at.problem("the column is read as log2 ratios but holds %g; name columns of intensities <sample>.<array>.digested and so on", extreme))
+		} else if c.min >= 0 && stated == "" {
+			a.add(c.at.problem("the column is read as log2 ratios but has no negative value; if it does hold them, state scale as log2"))
+		}
+	}
+}
+
+func compareSize(a, b float64) int {
+	return cmp.Compare(math.Abs(a), math.Abs(b))
+}

@@ -1,0 +1,51 @@
+package jobs
+
+import (
+	"context"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"dmh/internal/store"
+)
+
+const scrapeTimeout = 2 * time.Second
+
+func newDurations(registry prometheus.Registerer) *prometheus.HistogramVec {
+	return promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
+		Name:    "dmh_job_duration_seconds",
+		Help:    "Time that this process spent on jobs, by method and by the state that it left them in.",
+		Buckets: prometheus.ExponentialBuckets(0.01, 3, 11),
+	}, []string{"method", "state"})
+}
+
+var (
+	queueDepth  = prometheus.NewDesc("dmh_queue_depth", "Jobs that wait for a worker, on all servers.", nil, nil)
+	queueAge    = prometheus.NewDesc("dmh_queue_oldest_age_seconds", "Age of the oldest job that waits for a worker, or 0.", nil, nil)
+	jobsRunning = prometheus.NewDesc("dmh_jobs_running", "Jobs that are running, on all servers.", nil, nil)
+)
+
+// backlogCollector asks the database at each scrape.
+type backlogCollector struct {
+	store *store.Store
+}
+
+func (backlogCollector) Describe(descs chan<- *prometheus.Desc) {
+	descs <- queueDepth
+	descs <- queueAge
+	descs <- jobsRunning
+}
+
+func (c backlogCollector) Collect(metrics chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	backlog, err := c.store.Backlog(ctx)
+	if err != nil {
+		metrics <- prometheus.NewInvalidMetric(queueDepth, err)
+		return
+	}
+	metrics <- prometheus.MustNewConstMetric(queueDepth, prometheus.GaugeValue, float64(backlog.Queued))
+	metrics <- prometheus.MustNewConstMetric(queueAge, prometheus.GaugeValue, backlog.OldestQueued.Seconds())
+	metrics <- prometheus.MustNewConstMetric(jobsRunning, prometheus.GaugeValue, float64(backlog.Running))
+}

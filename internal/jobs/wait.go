@@ -1,0 +1,93 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+
+	"dmh/internal/store"
+)
+
+// recheckInterval bounds the delay when no notice of a job's end arrives: its
+// experiment was deleted, or the listening connection was down.
+const recheckInterval = time.Second
+
+// Wait returns a job as soon as it has ended. It returns the job as it stands
+// once patience runs out or the queue has stopped.
+func (q *Queue) Wait(ctx context.Context, id uuid.UUID, patience time.Duration) (store.Job, error) {
+	ended := q.waiters.add(id)
+	defer q.waiters.remove(id, ended)
+
+	for deadline := time.Now().Add(patience); ; {
+		job, err := q.store.Job(ctx, id)
+		left := time.Until(deadline)
+		if err != nil || job.State.Ended() || left <= 0 {
+			return job, err
+		}
+		select {
+		case <-ended:
+		case <-time.After(min(left, recheckInterval)):
+		case <-q.waiters.released:
+			return q.store.Job(ctx, id)
+		case <-ctx.Done():
+			return store.Job{}, ctx.Err()
+		}
+	}
+}
+
+// listen wakes waiters until ctx is done, connecting again when it has to.
+func (q *Queue) listen(ctx context.Context) {
+	connect := func() {
+		if err := q.store.ListenForEnds(ctx, q.waiters.wake); ctx.Err() == nil {
+			q.logger.WarnContext(ctx, "stopped hearing of job ends", "error", err)
+		}
+	}
+	connect()
+	every(ctx, recheckInterval, connect)
+}
+
+// waiters holds a channel for each request that is waiting for a job.
+type waiters struct {
+	mutex    sync.Mutex
+	byJob    map[uuid.UUID][]chan struct{}
+	released chan struct{}
+}
+
+func newWaiters() *waiters {
+	return &waiters{byJob: map[uuid.UUID][]chan struct{}{}, released: make(chan struct{})}
+}
+
+func (w *waiters) add(id uuid.UUID) chan struct{} {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	ended := make(chan struct{}, 1)
+	w.byJob[id] = append(w.byJob[id], ended)
+	return ended
+}
+
+func (w *waiters) remove(id uuid.UUID, ended chan struct{}) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.byJob[id] = slices.DeleteFunc(w.byJob[id], func(c chan struct{}) bool { return c == ended })
+	if len(w.byJob[id]) == 0 {
+		delete(w.byJob, id)
+	}
+}
+
+func (w *waiters) wake(id uuid.UUID) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, ended := range w.byJob[id] {
+		select {
+		case ended <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (w *waiters) releaseAll() {
+	close(w.released)
+}

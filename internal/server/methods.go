@@ -1,0 +1,37 @@
+package server
+
+import (
+	"context"
+
+	"dmh/api"
+	"dmh/internal/analysis"
+)
+
+func (*Server) ListMethods(context.Context, ListMethodsRequestObject) (ListMethodsResponseObject, error) {
+	return ListMethods200JSONResponse{Items: mapSlice(analysis.Methods(), methodJSON)}, nil
+}
+
+func methodJSON(m analysis.Method) api.Method {
+	return api.Method{
+		Name:        m.Name,
+		Description: m.Description,
+		Params:      mapSlice(m.Params, paramJSON),
+		Tables: mapSlice(m.Tables, func(t analysis.TableInfo) api.MethodTable {
+			return api.MethodTable{Name: t.Name, Description: t.Description}
+		}),
+	}
+}
+
+func paramJSON(p analysis.Param) api.MethodParam {
+	return api.MethodParam{
+		Name:             p.Name,
+		Type:             api.MethodParamType(p.Type),
+		Default:          p.Default,
+		Description:      p.Description,
+		Minimum:          p.Min,
+		Maximum:          p.Max,
+		ExclusiveMinimum: p.Above,
+		ExclusiveMaximum: p.Below,
+		Choices:          p.Choices,
+	}
+}

@@ -1,0 +1,126 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5/middleware"
+
+	"dmh/api"
+	"dmh/internal/ingest"
+	"dmh/internal/store"
+)
+
+const (
+	// statusClientGone is nginx's status for a client that hung up. It is only
+	// ever seen in logs and metrics.
+	statusClientGone = 499
+
+	// net/http reads past smallBody bytes of an unwanted body by itself.
+	smallBody = 256 << 10
+
+	// lingerTimeout is how long the rest of a larger one is read for.
+	lingerTimeout = 30 * time.Second
+)
+
+// statusError is an error whose text is meant for the client.
+type statusError struct {
+	error
+
+	status int
+}
+
+func withStatus(status int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return statusError{error: err, status: status}
+}
+
+func statusErrorf(status int, format string, args ...any) error {
+	return withStatus(status, fmt.Errorf(format, args...))
+}
+
+// fail answers with the RFC 9457 problem that suits an error.
+func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	problem := problemFor(err)
+	if problem.Status >= http.StatusInternalServerError {
+		if r.Context().Err() != nil {
+			problem.Status = statusClientGone
+		} else {
+			s.requestLogger(w).ErrorContext(r.Context(), "request failed", "error", err)
+		}
+	}
+	if recorded, ok := w.(middleware.WrapResponseWriter); ok && recorded.Status() != 0 {
+		// Break the connection, or half a download would pass for a whole one.
+		panic(http.ErrAbortHandler)
+	}
+
+	problem.Type, problem.Title, problem.RequestID = "about:blank", http.StatusText(problem.Status), w.Header().Get(requestIDHeader)
+	body, _ := json.Marshal(problem) //nolint:errchkjson // Strings and integers always encode.
+	w.Header().Del("Content-Disposition")
+	w.Header().Set("Content-Type", problemContentType(r))
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
+	if r.ContentLength < 0 || r.ContentLength > smallBody {
+		defer linger(w, r)()
+	}
+	w.WriteHeader(problem.Status)
+	_, _ = w.Write(append(body, '\n'))
+}
+
+func problemFor(err error) api.Problem {
+	if refusal, ok := errors.AsType[*ingest.Error](err); ok {
+		problem := api.Problem{Status: http.StatusUnprocessableEntity, Detail: refusal.Error()}
+		if slices.ContainsFunc(refusal.Problems, func(p ingest.Problem) bool { return p.TooLarge }) {
+			problem.Status = http.StatusRequestEntityTooLarge
+		}
+		problem.Errors = mapSlice(refusal.Problems, func(p ingest.Problem) api.FileProblem {
+			return api.FileProblem{File: p.File, Line: p.Line, Column: p.Column, Header: p.Header, Cause: p.Cause}
+		})
+		return problem
+	}
+	if known, ok := errors.AsType[statusError](err); ok {
+		return api.Problem{Status: known.status, Detail: known.Error()}
+	}
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return api.Problem{Status: http.StatusNotFound, Detail: err.Error()}
+	case store.IsBadText(err):
+		return api.Problem{Status: http.StatusBadRequest, Detail: "text must be UTF-8, without NUL characters"}
+	case store.IsUnavailable(err):
+		return api.Problem{Status: http.StatusServiceUnavailable, Detail: "the database does not answer; try again shortly"}
+	default:
+		return api.Problem{Status: http.StatusInternalServerError, Detail: "the server's log has the cause under this request_id"}
+	}
+}
+
+// problemContentType spares R's httr a media type that it cannot parse.
+func problemContentType(r *http.Request) string {
+	const plain, problem = "application/json", "application/problem+json"
+	accept := strings.Join(r.Header.Values("Accept"), ",")
+	if strings.Contains(accept, plain) && !strings.Contains(accept, problem) {
+		return plain
+	}
+	return problem
+}
+
+// linger prepares to answer a client that is still sending. The function that it
+// returns sends the answer and reads the rest: many clients look for an answer
+// only after their last byte, and would otherwise report a broken pipe.
+func linger(w http.ResponseWriter, r *http.Request) func() {
+	conn := http.NewResponseController(w)
+	w.Header().Set("Connection", "close")
+	duplex := conn.EnableFullDuplex() == nil
+	return func() {
+		if duplex && conn.Flush() == nil && conn.SetReadDeadline(time.Now().Add(lingerTimeout)) == nil {
+			_, _ = io.Copy(io.Discard, r.Body)
+		}
+	}
+}

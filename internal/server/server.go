@@ -1,0 +1,104 @@
+// Package server answers the HTTP API. Its routes are generated from
+// openapi.yaml; a handler decodes, calls and responds, and returns any error
+// for [Server.fail] to turn into a problem.
+package server
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/swaggest/swgui/v5emb"
+
+	"dmh"
+	"dmh/internal/ingest"
+	"dmh/internal/jobs"
+	"dmh/internal/store"
+)
+
+// Config holds what the handlers depend on.
+type Config struct {
+	AdminKey string
+	Limits   ingest.Limits
+	Store    *store.Store
+	Queue    *jobs.Queue
+	Logger   *slog.Logger
+	Registry *prometheus.Registry
+}
+
+// Server implements the operations of openapi.yaml.
+type Server struct {
+	Config
+
+	spec    *openapi3.T
+	metrics metrics
+}
+
+// New returns the handler of every route.
+func New(config Config) (http.Handler, error) {
+	if config.AdminKey == "" {
+		return nil, errors.New("the admin key is empty")
+	}
+	spec, err := openapi3.NewLoader().LoadFromData(dmh.OpenAPI)
+	if err != nil {
+		return nil, fmt.Errorf("loading openapi.yaml: %w", err)
+	}
+	s := &Server{Config: config, spec: spec, metrics: newMetrics(config.Registry)}
+
+	router := chi.NewRouter()
+	router.Use(s.observe, s.recoverPanic, middleware.SetHeader("X-Content-Type-Options", "nosniff"), s.authenticate)
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		s.fail(w, r, statusErrorf(http.StatusNotFound, "no such route; /docs lists them"))
+	})
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) { s.refuseMethod(w, r, router) })
+
+	// The metrics that do not need the database stay readable while it is away.
+	router.Get("/metrics", promhttp.HandlerFor(config.Registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP)
+	router.Get("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/yaml")
+		_, _ = w.Write(dmh.OpenAPI)
+	})
+	docs := v5emb.New("dmh API", "/openapi.yaml", "/docs/")
+	router.Get("/docs", docs.ServeHTTP)
+	router.Get("/docs/*", docs.ServeHTTP)
+	router.Get("/", http.RedirectHandler("/docs", http.StatusFound).ServeHTTP)
+
+	malformed := func(w http.ResponseWriter, r *http.Request, err error) {
+		s.fail(w, r, withStatus(http.StatusBadRequest, err))
+	}
+	operations := NewStrictHandlerWithOptions(s, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: malformed, ResponseErrorHandlerFunc: s.fail})
+	HandlerWithOptions(operations, ChiServerOptions{BaseRouter: router.With(s.validate), ErrorHandlerFunc: malformed})
+	return router, nil
+}
+
+func (s *Server) refuseMethod(w http.ResponseWriter, r *http.Request, routes chi.Routes) {
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+		if routes.Match(chi.NewRouteContext(), method, r.URL.Path) {
+			w.Header().Add("Allow", method)
+		}
+	}
+	s.fail(w, r, statusErrorf(http.StatusMethodNotAllowed, "this route does not take %s", r.Method))
+}
+
+// valueOf returns the zero value for an absent parameter.
+func valueOf[T any](p *T) T {
+	if p == nil {
+		return *new(T)
+	}
+	return *p
+}
+
+// mapSlice converts each element. It never returns nil, which JSON writes as null.
+func mapSlice[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, v := range from {
+		to[i] = convert(v)
+	}
+	return to
+}

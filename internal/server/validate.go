@@ -1,0 +1,107 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/go-chi/chi/v5"
+)
+
+const (
+	maxJSONBytes = 1 << 20
+
+	jsonType = "application/json"
+	formType = "multipart/form-data"
+	fileType = "application/octet-stream"
+)
+
+// validate holds a request to its operation in openapi.yaml, and fills in the
+// defaults that it gives. It leaves uploads unread, so that they can stream.
+func (s *Server) validate(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		operation := s.spec.Paths.Value(chi.RouteContext(r.Context()).RoutePattern()).GetOperation(r.Method)
+		err := validateQuery(r, operation.Parameters)
+		if err == nil && operation.RequestBody != nil {
+			err = s.validateBody(r, operation.RequestBody.Value)
+		}
+		if err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// validateQuery also refuses unknown parameters: a misspelt filter that was
+// ignored would give a wrong answer in silence.
+func validateQuery(r *http.Request, parameters openapi3.Parameters) error {
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return statusErrorf(http.StatusBadRequest, "the query is not URL-encoded: %w", err)
+	}
+	var faults []error
+	known := make([]string, len(parameters))
+	for i, parameter := range parameters {
+		known[i] = parameter.Value.Name
+		if err := openapi3filter.ValidateParameter(r.Context(), validationInput(r), parameter.Value); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		if !slices.Contains(known, name) {
+			faults = append(faults, fmt.Errorf("unknown query parameter %q; this route takes %s", name, cmp.Or(strings.Join(known, ", "), "none")))
+		}
+	}
+	return withStatus(http.StatusBadRequest, errors.Join(faults...))
+}
+
+// validateBody goes by the route rather than by Content-Type, which curl and
+// others set to a form's unless they are told otherwise.
+func (s *Server) validateBody(r *http.Request, body *openapi3.RequestBody) error {
+	mediaType, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	limit := s.Limits.UnpackedBytes
+	switch {
+	case body.Content[jsonType] != nil:
+		mediaType, params, limit = jsonType, nil, maxJSONBytes
+	case mediaType != formType:
+		mediaType = fileType
+	}
+	r.Header.Set("Content-Type", mime.FormatMediaType(mediaType, params))
+
+	tooLarge := statusErrorf(http.StatusRequestEntityTooLarge, "the body passes the limit of %d bytes", limit)
+	if r.ContentLength > limit {
+		return tooLarge
+	}
+	r.Body = http.MaxBytesReader(nil, r.Body, limit)
+	if mediaType != jsonType {
+		return nil
+	}
+	err := openapi3filter.ValidateRequestBody(r.Context(), validationInput(r), body)
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge
+	}
+	return withStatus(http.StatusBadRequest, err)
+}
+
+func validationInput(r *http.Request) *openapi3filter.RequestValidationInput {
+	options := &openapi3filter.Options{}
+	options.WithCustomSchemaErrorFunc(describeSchemaError)
+	return &openapi3filter.RequestValidationInput{Request: r, Options: options}
+}
+
+// describeSchemaError leaves out the dump of the schema and the value.
+func describeSchemaError(err *openapi3.SchemaError) string {
+	if path := err.JSONPointer(); len(path) > 0 {
+		return strings.Join(path, ".") + ": " + err.Reason
+	}
+	return err.Reason
+}

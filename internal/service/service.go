@@ -1,0 +1,80 @@
+// Package service puts the parts together: database, queue and HTTP server.
+package service
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"golang.org/x/sync/errgroup"
+
+	"dmh/internal/ingest"
+	"dmh/internal/jobs"
+	"dmh/internal/server"
+	"dmh/internal/store"
+)
+
+const (
+	readHeaderTimeout = 10 * time.Second
+	idleTimeout       = 2 * time.Minute
+
+	// shutdownTimeout outlasts the queue's drain, which clients may be waiting for.
+	shutdownTimeout = 25 * time.Second
+)
+
+// Config sets up the service.
+type Config struct {
+	AdminKey string
+	Jobs     jobs.Config
+	Limits   ingest.Limits
+	Logger   *slog.Logger
+}
+
+// Serve answers requests on listener and works on jobs until ctx is done, and
+// then lets the requests and jobs in hand finish. It closes the listener.
+func Serve(ctx context.Context, listener net.Listener, db *store.Store, config Config) error {
+	defer listener.Close()
+
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	queue, err := jobs.New(config.Jobs, db, config.Logger, registry)
+	if err != nil {
+		return err
+	}
+	handler, err := server.New(server.Config{
+		AdminKey: config.AdminKey, Limits: config.Limits, Store: db, Queue: queue, Logger: config.Logger, Registry: registry,
+	})
+	if err != nil {
+		return err
+	}
+	web := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: readHeaderTimeout,
+		IdleTimeout:       idleTimeout,
+		ErrorLog:          slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return queue.Run(ctx) })
+	group.Go(func() error {
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	group.Go(func() error {
+		<-ctx.Done()
+		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+		defer cancel()
+		if web.Shutdown(patience) != nil {
+			return web.Close()
+		}
+		return nil
+	})
+	return group.Wait()
+}

@@ -1,0 +1,148 @@
+// Package simulate makes seeded experiments whose truth is known.
+package simulate
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"dmh/internal/experiment"
+)
+
+// The classes of a simulated experiment. Directions are those of Case.
+const (
+	Baseline = "sensitive"
+	Case     = "resistant"
+)
+
+// Shares of the probes, and sizes in log2, that resemble the MLDA paper's arrays.
+const (
+	controlShare    = 0.008
+	minControls     = 30
+	methylatedShare = 0.25
+	partialShare    = 0.30 // methylated on some copies, or cross-hybridising
+	hypoShare       = 0.25 // of the planted loci
+	weakShare       = 0.007
+
+	digestionLoss = 1.3 // of a fully methylated probe
+	spotNoise     = 0.19
+	sampleNoise   = 0.12 // of a partly methylated probe's level between samples
+)
+
+// Digestion describes a simulated McrBC experiment: two classes of samples,
+// each on a pair of arrays.
+type Digestion struct {
+	Seed    uint64
+	Probes  int
+	Samples int     // half in each class
+	Loci    int     // probes that differ between the classes
+	Missing float64 // the share of spots without values
+}
+
+// Simulation is an experiment with what was planted in it.
+type Simulation struct {
+	Experiment *experiment.Experiment
+	Loci       map[string]string // the direction, hyper or hypo, by probe
+}
+
+// probe is the truth about one probe.
+type probe struct {
+	brightness float64
+	level      [2]float64 // the methylated share of its DNA, by class
+}
+
+// Simulate returns the same experiment for the same description.
+func (d Digestion) Simulate() (Simulation, error) {
+	controls := max(minControls, int(controlShare*float64(d.Probes)))
+	switch {
+	case d.Samples < 1 || d.Loci < 0:
+		return Simulation{}, errors.New("a simulation needs at least one sample, and a number of loci that is not negative")
+	case d.Probes < controls+d.Loci:
+		return Simulation{}, fmt.Errorf("%d probes are too few for %d controls and %d loci", d.Probes, controls, d.Loci)
+	case !(d.Missing >= 0 && d.Missing < 1):
+		return Simulation{}, errors.New("the share of missing spots must be at least 0 and under 1")
+	}
+
+	random := rand.New(rand.NewPCG(d.Seed, 0))
+	e := &experiment.Experiment{
+		Design: experiment.Design{Kind: experiment.Digestion, Scale: experiment.Raw},
+		Probes: experiment.Probes{Names: make([]string, d.Probes), Control: make([]bool, d.Probes)},
+		Arrays: map[experiment.ArrayID]experiment.Array{},
+	}
+	probes := make([]probe, d.Probes)
+	loci := map[string]string{}
+	for row, role := range random.Perm(d.Probes) {
+		e.Probes.Names[row] = fmt.Sprintf("P%06d", row+1)
+		probes[row].brightness = 10.5 + 1.2*random.NormFloat64()
+		switch {
+		case role < int(hypoShare*float64(d.Loci)):
+			probes[row].level = [2]float64{1, 0}
+			loci[e.Probes.Names[row]] = "hypo"
+		case role < d.Loci:
+			probes[row].level = [2]float64{0, 1}
+			loci[e.Probes.Names[row]] = "hyper"
+		case role < d.Loci+controls:
+			e.Probes.Control[row] = true
+		default:
+			level := commonLevel(random)
+			probes[row].level = [2]float64{level, level}
+		}
+	}
+	for i := range d.Samples {
+		d.addSample(e, i, probes, random)
+	}
+	return Simulation{Experiment: e, Loci: loci}, nil
+}
+
+func commonLevel(random *rand.Rand) float64 {
+	switch u := random.Float64(); {
+	case u < methylatedShare:
+		return 1
+	case u < methylatedShare+partialShare:
+		return random.Float64()
+	default:
+		return 0
+	}
+}
+
+func (d Digestion) addSample(e *experiment.Experiment, index int, probes []probe, random *rand.Rand) {
+	class := 2 * index / d.Samples
+	sample := experiment.Sample{Name: fmt.Sprintf("S%02d", index+1), Class: []string{Baseline, Case}[class], Arrays: []string{"1", "2"}}
+	e.Samples = append(e.Samples, sample)
+
+	levels := make([]float64, len(probes))
+	for row, p := range probes {
+		if levels[row] = p.level[class]; levels[row] > 0 {
+			levels[row] += sampleNoise * random.NormFloat64()
+		}
+	}
+	for _, name := range sample.Arrays {
+		e.Arrays[experiment.ArrayID{Sample: sample.Name, Array: name}] = d.hybridise(probes, levels, random)
+	}
+}
+
+// hybridise makes one array, with a gain, a dye bias and a noise of its own.
+func (d Digestion) hybridise(probes []probe, levels []float64, random *rand.Rand) experiment.Array {
+	gain, bias := 0.4*random.NormFloat64(), 0.3*random.NormFloat64()
+	noise := spotNoise * math.Exp(0.15*random.NormFloat64())
+
+	digested, undigested, flags := make([]float64, len(probes)), make([]float64, len(probes)), make([]int8, len(probes))
+	for row, p := range probes {
+		x, spread := p.brightness+gain+0.3*random.NormFloat64(), noise
+		if random.Float64() < weakShare {
+			flags[row], spread = experiment.FlagWeak, 3*noise
+		}
+		y := x + bias - digestionLoss*levels[row] + spread*random.NormFloat64()
+
+		// Scanners report whole counts.
+		undigested[row], digested[row] = math.Round(math.Exp2(x)), math.Round(math.Exp2(y))
+		if random.Float64() < d.Missing {
+			undigested[row], digested[row] = math.NaN(), math.NaN()
+		}
+	}
+	return experiment.Array{
+		Values: map[experiment.Field][]float64{experiment.Digested: digested, experiment.Undigested: undigested},
+		Flags:  flags,
+	}
+}

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"dmh/internal/analysis"
+)
+
+// Job is one analysis of one experiment.
+type Job struct {
+	analysis.Plan
+
+	ID           uuid.UUID
+	ExperimentID uuid.UUID
+	InputSHA256  string
+	State        State
+	Progress     float64
+	Build        *string
+	Summary      map[string]any
+	Warnings     []string
+	Error        *string
+	TableRows    map[string]int // by the table's name
+	CreatedAt    time.Time
+	StartedAt    *time.Time
+	FinishedAt   *time.Time
+}
+
+const jobColumns = `id, experiment_id, method, params, samples, input_sha256, state, progress, build, summary, warnings, error,
+	(SELECT jsonb_object_agg(name, row_count) FROM tables WHERE job_id = jobs.id),
+	created_at, started_at, finished_at`
+
+func scanJob(row pgx.Row) (Job, error) {
+	var j Job
+	err := row.Scan(&j.ID, &j.ExperimentID, &j.Method, &j.Params, &j.Samples, &j.InputSHA256, &j.State, &j.Progress, &j.Build,
+		&j.Summary, &j.Warnings, &j.Error, &j.TableRows, &j.CreatedAt, &j.StartedAt, &j.FinishedAt)
+	return j, err
+}
+
+// Job reads one job.
+func (s *Store) Job(ctx context.Context, id uuid.UUID) (Job, error) {
+	job, err := scanJob(s.pool.QueryRow(ctx, `SELECT `+jobColumns+` FROM jobs WHERE id = $1`, id))
+	return job, about("job", id, err)
+}
+
+// JobFilter narrows a list of jobs. Its nil fields match every job.
+type JobFilter struct {
+	ExperimentID *uuid.UUID
+	State        *State
+	Method       *string
+}
+
+// Jobs lists jobs, newest first.
+func (s *Store) Jobs(ctx context.Context, filter JobFilter, page Page) ([]Job, error) {
+	return listRows(ctx, s, `SELECT `+jobColumns+` FROM jobs
+		WHERE (@experiment::uuid IS NULL OR experiment_id = @experiment)
+		AND (@state::text IS NULL OR state = @state)
+		AND (@method::text IS NULL OR method = @method)`,
+		page, pgx.StrictNamedArgs{"experiment": filter.ExperimentID, "state": filter.State, "method": filter.Method}, scanJob)
+}
+
+// Backlog describes the jobs that have not ended.
+type Backlog struct {
+	Queued, Running int
+	OldestQueued    time.Duration // zero if none is queued
+}
+
+// Backlog counts the jobs that have not ended, on every server.
+func (s *Store) Backlog(ctx context.Context) (Backlog, error) {
+	var b Backlog
+	err := s.pool.QueryRow(ctx, `
+		SELECT count(*) FILTER (WHERE state = 'queued'), count(*) FILTER (WHERE state = 'running'),
+		       coalesce(now() - min(created_at) FILTER (WHERE state = 'queued'), '0')
+		FROM jobs WHERE state IN ('queued', 'running')`).Scan(&b.Queued, &b.Running, &b.OldestQueued)
+	return b, err
+}
+
+// ListenForEnds calls ended for each job that ends, on any server, until ctx is
+// done or the connection fails. Jobs that ended before it listens are not reported.
+func (s *Store) ListenForEnds(ctx context.Context, ended func(uuid.UUID)) error {
+	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	if err != nil {
+		return fmt.Errorf("listening for jobs: %w", err)
+	}
+	defer conn.Close(ctx)
+
+	if _, err := conn.Exec(ctx, `LISTEN dmh_job_ended`); err != nil {
+		return fmt.Errorf("listening for jobs: %w", err)
+	}
+	for {
+		notification, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return fmt.Errorf("listening for jobs: %w", err)
+		}
+		if id, err := uuid.Parse(notification.Payload); err == nil {
+			ended(id)
+		}
+	}
+}

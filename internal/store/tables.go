@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"dmh/internal/table"
+)
+
+// owner is the experiment or the job that a table belongs to.
+type owner struct {
+	experimentID, jobID *uuid.UUID
+}
+
+// insertTables encodes and sends one column at a time, so that storing a table
+// takes little memory beyond its own.
+func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Table) error {
+	type column struct {
+		tableID  uuid.UUID
+		position int
+		values   table.Values
+	}
+	var (
+		columns []column
+		batch   pgx.Batch
+	)
+	for _, t := range tables {
+		id := newID()
+		batch.Queue(`INSERT INTO tables (id, experiment_id, job_id, name, row_count, fields) VALUES ($1, $2, $3, $4, $5, $6)`,
+			id, of.experimentID, of.jobID, t.Name, t.Len(), t.Fields())
+		for position, c := range t.Columns {
+			columns = append(columns, column{id, position, c.Values})
+		}
+	}
+	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+
+	encoded := []byte{} // A nil slice would be sent as NULL.
+	_, err := tx.CopyFrom(ctx, pgx.Identifier{"table_columns"}, []string{"table_id", "position", "data"},
+		pgx.CopyFromSlice(len(columns), func(i int) ([]any, error) {
+			encoded = table.AppendEncoded(encoded[:0], columns[i].values)
+			return []any{columns[i].tableID, columns[i].position, encoded}, nil
+		}))
+	return err
+}
+
+// ExperimentData returns an experiment's wide table.
+func (s *Store) ExperimentData(ctx context.Context, id uuid.UUID) (table.Stored, error) {
+	stored, err := s.openTable(ctx, `experiment_id = $1`, id)
+	return stored, about("experiment", id, err)
+}
+
+// JobTable returns one of the results of a job that has succeeded.
+func (s *Store) JobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, error) {
+	stored, err := s.openTable(ctx, `job_id = $1 AND name = $2`, id, name)
+	return stored, about("table", name, err)
+}
+
+func (s *Store) openTable(ctx context.Context, where string, args ...any) (table.Stored, error) {
+	var (
+		id     uuid.UUID
+		stored table.Stored
+	)
+	err := s.pool.QueryRow(ctx, `SELECT id, name, row_count, fields FROM tables WHERE `+where, args...).
+		Scan(&id, &stored.Name, &stored.Len, &stored.Fields)
+	stored.Read = func(ctx context.Context, ranges []table.Range, visit func(int, []byte)) error {
+		return about("table", stored.Name, s.readRanges(ctx, id, ranges, visit))
+	}
+	return stored, err
+}
+
+// readRanges needs no transaction around several calls: a table never changes,
+// and one that is deleted meanwhile gives ErrNotFound.
+func (s *Store) readRanges(ctx context.Context, id uuid.UUID, ranges []table.Range, visit func(int, []byte)) error {
+	positions, offsets, lengths := make([]int, len(ranges)), make([]int, len(ranges)), make([]int, len(ranges))
+	for i, r := range ranges {
+		positions[i], offsets[i], lengths[i] = r.Column, r.Offset, r.Length
+	}
+	rows, _ := s.pool.Query(ctx, `
+		SELECT r.n - 1, substring(c.data FROM r.start + 1 FOR r.length)
+		FROM unnest($2::integer[], $3::integer[], $4::integer[]) WITH ORDINALITY AS r (position, start, length, n)
+		JOIN table_columns c ON c.table_id = $1 AND c.position = r.position`,
+		id, positions, offsets, lengths)
+
+	var (
+		i    int
+		data pgtype.DriverBytes // borrows the connection's buffer, saving a copy
+	)
+	tag, err := pgx.ForEachRow(rows, []any{&i, &data}, func() error {
+		visit(i, data)
+		return nil
+	})
+	if err == nil && tag.RowsAffected() != int64(len(ranges)) {
+		return fmt.Errorf("deleted while being read: %w", ErrNotFound)
+	}
+	return err
+}

@@ -1,0 +1,191 @@
+// Package table holds typed, column-wise tables, and is the one place that
+// encodes, filters, sorts, pages and exports them. Experiments and the results
+// of every method take this form.
+package table
+
+import (
+	"math"
+	"slices"
+)
+
+// Table is a named set of columns of one length.
+type Table struct {
+	Name    string
+	Columns []Column
+}
+
+// Len returns the number of rows.
+func (t Table) Len() int {
+	if len(t.Columns) == 0 {
+		return 0
+	}
+	return t.Columns[0].Values.Len()
+}
+
+// Column is a named list of values.
+type Column struct {
+	Name string
+
+	// Group is set on columns that users named, such as one per sample. In JSON
+	// they sit in an object of this name, where they cannot collide with a field.
+	// The columns of a group are adjacent.
+	Group string
+
+	Values Values
+}
+
+// Kind is the type of a column. Its values are part of the stored format.
+type Kind string
+
+// The kinds of column.
+const (
+	KindNumber Kind = "number"
+	KindText   Kind = "text"
+	KindBool   Kind = "bool"
+	KindCode   Kind = "code"
+)
+
+// Values is one of [Numbers], [Texts], [Bools] and [Codes].
+type Values interface {
+	Len() int
+	Kind() Kind
+
+	// Pick returns the values at the given rows.
+	Pick(rows []int) Values
+
+	cell(row int) cell
+}
+
+// cell is one value in the form that filters, sorting and writers share. Text
+// has a number too: 0, or NaN if it is missing.
+type cell struct {
+	number float64
+	text   string
+}
+
+func (c cell) missing() bool {
+	return math.IsNaN(c.number) || math.IsInf(c.number, 0)
+}
+
+// Numbers is a column of float64. Values that are not finite are missing.
+type Numbers []float64
+
+// Texts is a column of UTF-8 strings. The empty string is missing.
+type Texts []string
+
+// Bools is a column of truth values.
+type Bools []bool
+
+// Codes is a column of small whole numbers, stored in a byte each.
+type Codes []int8
+
+func (v Numbers) Len() int               { return len(v) }
+func (v Numbers) Kind() Kind             { return KindNumber }
+func (v Numbers) Pick(rows []int) Values { return Pick(v, rows) }
+func (v Numbers) cell(row int) cell      { return cell{number: v[row]} }
+
+func (v Codes) Len() int               { return len(v) }
+func (v Codes) Kind() Kind             { return KindCode }
+func (v Codes) Pick(rows []int) Values { return Pick(v, rows) }
+func (v Codes) cell(row int) cell      { return cell{number: float64(v[row])} }
+
+func (v Bools) Len() int               { return len(v) }
+func (v Bools) Kind() Kind             { return KindBool }
+func (v Bools) Pick(rows []int) Values { return Pick(v, rows) }
+func (v Bools) cell(row int) cell {
+	if v[row] {
+		return cell{number: 1}
+	}
+	return cell{}
+}
+
+func (v Texts) Len() int               { return len(v) }
+func (v Texts) Kind() Kind             { return KindText }
+func (v Texts) Pick(rows []int) Values { return Pick(v, rows) }
+func (v Texts) cell(row int) cell {
+	if v[row] == "" {
+		return cell{number: math.NaN()}
+	}
+	return cell{text: v[row]}
+}
+
+// Pick returns the values at the given rows. A nil slice stays nil, so that an
+// absent column stays absent.
+func Pick[S ~[]E, E any](values S, rows []int) S {
+	if values == nil {
+		return nil
+	}
+	picked := make(S, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
+}
+
+// Pick returns the table with only the given rows, in their order.
+func (t Table) Pick(rows []int) Table {
+	t.Columns = slices.Clone(t.Columns)
+	for i := range t.Columns {
+		t.Columns[i].Values = t.Columns[i].Values.Pick(rows)
+	}
+	return t
+}
+
+// Of builds a column with one value from each row.
+func Of[Row any, Value float64 | string | bool](name string, rows []Row, value func(Row) Value) Column {
+	values := make([]Value, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	column := Column{Name: name}
+	switch values := any(values).(type) {
+	case []float64:
+		column.Values = Numbers(values)
+	case []string:
+		column.Values = Texts(values)
+	case []bool:
+		column.Values = Bools(values)
+	}
+	return column
+}
+
+// Field describes a column without its values.
+type Field struct {
+	Name  string `json:"name"`
+	Group string `json:"group,omitempty"`
+	Kind  Kind   `json:"kind"`
+}
+
+// Fields describes the table's columns.
+func (t Table) Fields() []Field {
+	fields := make([]Field, len(t.Columns))
+	for i, c := range t.Columns {
+		fields[i] = Field{Name: c.Name, Group: c.Group, Kind: c.Values.Kind()}
+	}
+	return fields
+}
+
+// path is the field's place in a JSON row, and is unique in its table.
+func (f Field) path() string {
+	if f.Group == "" {
+		return f.Name
+	}
+	return f.Group + "." + f.Name
+}
+
+// headers returns the name that each field has in a TSV or CSV file: its own, or
+// its path where another field has the same name.
+func headers(fields []Field) []string {
+	uses := make(map[string]int, len(fields))
+	for _, f := range fields {
+		uses[f.Name]++
+	}
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+		if uses[f.Name] > 1 {
+			names[i] = f.path()
+		}
+	}
+	return names
+}

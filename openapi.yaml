@@ -1,0 +1,767 @@
+openapi: 3.1.0
+info:
+  title: dmh
+  version: "1"
+  summary: Analysis of differential methylation hybridisation microarrays.
+  description: |
+    Upload an intensity table as an **experiment**, start a **job** on it, and read the job's
+    **result tables**.
+
+    Every route under `/v1` needs `Authorization: Bearer KEY`. Errors are RFC 9457 problems, sent as
+    `application/json` to a client that accepts that and not `application/problem+json`. Unknown
+    parameters are refused, never ignored. Numbers are never rounded, and a missing value is `null`
+    in JSON and `NA` in TSV and CSV.
+servers:
+  - url: /
+security:
+  - key: []
+tags:
+  - name: experiments
+    description: Uploaded measurements and their samples.
+  - name: jobs
+    description: Analyses and their results.
+  - name: service
+    description: The state of the server.
+
+paths:
+  /v1/experiments:
+    post:
+      operationId: createExperiment
+      tags: [experiments]
+      summary: Upload an experiment
+      description: |
+        Send a form with the file `data` (one or more wide tables, joined by probe name) and
+        optionally `samples` (the sample sheet). Or send one table as the body, whatever its
+        Content-Type, with the fields in the query. Tables are TSV or CSV, plain or gzip.
+
+        The upload is stored whole or not at all.
+      parameters:
+        - name: name
+          in: query
+          description: Defaults to the name of the first table.
+          schema: { $ref: "#/components/schemas/Name" }
+        - name: scale
+          in: query
+          description: Needed only where the values do not show it.
+          schema: { $ref: "#/components/schemas/Scale" }
+        - name: decimal
+          in: query
+          description: Needed only where a column does not show it, as with `12,345`.
+          schema: { $ref: "#/components/schemas/Decimal" }
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema: { $ref: "#/components/schemas/UploadForm" }
+          application/octet-stream:
+            schema: { type: string, format: binary }
+            example: |
+              probe,control,A.1.digested,A.1.undigested,A.2.digested,A.2.undigested
+              7_H_7,0,686,2008,563,1935
+      responses:
+        "201":
+          description: The experiment is stored.
+          headers:
+            Location: { $ref: "#/components/headers/Location" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Experiment" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listExperiments
+      tags: [experiments]
+      summary: List experiments, newest first
+      parameters:
+        - name: name
+          in: query
+          description: Only experiments of exactly this name.
+          schema: { $ref: "#/components/schemas/Name" }
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of experiments.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/ExperimentList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/experiments/{id}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getExperiment
+      tags: [experiments]
+      summary: Read an experiment
+      responses:
+        "200":
+          description: The experiment.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Experiment" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: updateExperiment
+      tags: [experiments]
+      summary: Rename an experiment or relabel its samples
+      description: Jobs that were already posted keep the classes that they were posted with.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ExperimentUpdate" }
+      responses:
+        "200":
+          description: The experiment as it now is.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Experiment" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteExperiment
+      tags: [experiments]
+      summary: Delete an experiment with all its jobs
+      responses:
+        "204":
+          description: The experiment is gone.
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/experiments/{id}/data:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getExperimentData
+      tags: [experiments]
+      summary: Download every spot as a wide table
+      description: Uploaded with the sample sheet and the experiment's `scale`, it makes an equal experiment.
+      responses:
+        "200": { $ref: "#/components/responses/TSV" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/experiments/{id}/samples:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getExperimentSamples
+      tags: [experiments]
+      summary: Download the sample sheet
+      responses:
+        "200": { $ref: "#/components/responses/TSV" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/experiments/{id}/jobs:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    post:
+      operationId: createJob
+      tags: [jobs]
+      summary: Start a job
+      description: Unknown or out-of-range parameters are refused before anything is queued.
+      parameters:
+        - $ref: "#/components/parameters/Wait"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/JobRequest" }
+      responses:
+        "200":
+          description: The job ended within `wait`. Its `state` says how.
+          headers:
+            Location: { $ref: "#/components/headers/Location" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Job" }
+        "202":
+          description: The job is queued or running.
+          headers:
+            Location: { $ref: "#/components/headers/Location" }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Job" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs:
+    get:
+      operationId: listJobs
+      tags: [jobs]
+      summary: List jobs, newest first
+      parameters:
+        - name: experiment_id
+          in: query
+          schema: { type: string, format: uuid }
+        - name: state
+          in: query
+          schema: { $ref: "#/components/schemas/JobState" }
+        - name: method
+          in: query
+          schema: { type: string, examples: [mlda] }
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of jobs.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/JobList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getJob
+      tags: [jobs]
+      summary: Read a job
+      parameters:
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200":
+          description: The job.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Job" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    post:
+      operationId: cancelJob
+      tags: [jobs]
+      summary: Cancel a job
+      description: Answers 409 if the job has already succeeded or failed.
+      responses:
+        "200":
+          description: The job is cancelled, and will store no results.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Job" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}/{table}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+      - name: table
+        in: path
+        required: true
+        description: One of the job's `tables`.
+        schema: { type: string }
+        example: loci
+    get:
+      operationId: getJobTable
+      tags: [jobs]
+      summary: Read a result table
+      description: Answers 409 unless the job has succeeded.
+      parameters:
+        - name: filter
+          in: query
+          description: |
+            A column, an operator and a value. Rows must pass every filter. Numbers take `=`, `!=`,
+            `<`, `<=`, `>` and `>=`. Text takes `=`, `!=` and `~` (contains) in any letter case, and `=`
+            also matches one item of a `;`-separated list. `=NA` and `!=NA` test for a missing value.
+          schema:
+            type: array
+            maxItems: 20
+            items: { type: string, maxLength: 1000 }
+          example: ["direction=hyper", "standardized_residual>=10"]
+        - name: sort
+          in: query
+          description: Columns separated by commas, with `-` before those to sort downwards. Missing values come last.
+          schema: { type: string, maxLength: 1000 }
+          example: -case_score,probe
+        - name: format
+          in: query
+          description: "`tsv` and `csv` send every row that passes the filters, whatever `limit` and `offset` say."
+          schema: { $ref: "#/components/schemas/TableFormat" }
+        - name: limit
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 100000, default: 1000 }
+        - name: offset
+          in: query
+          schema: { type: integer, minimum: 0, maximum: 2147483647, default: 0 }
+      responses:
+        "200":
+          description: One page as JSON, or the whole table as a file.
+          headers:
+            Content-Disposition:
+              description: A name for the file, with TSV and CSV.
+              schema: { type: string }
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/TablePage" }
+            text/tab-separated-values:
+              schema: { type: string, format: binary }
+            text/csv:
+              schema: { type: string, format: binary }
+              example: |
+                probe,direction,baseline_score,case_score,standardized_residual,rank
+                66_G_6,hyper,-0.8625,1,15.405335,1
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/methods:
+    get:
+      operationId: listMethods
+      tags: [jobs]
+      summary: List the methods, with their parameters and tables
+      responses:
+        "200":
+          description: Every method.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/MethodList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [service]
+      summary: Check that the process is alive
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/OK" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [service]
+      summary: Check that the database answers
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/OK" }
+        default: { $ref: "#/components/responses/Problem" }
+
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+
+  headers:
+    Location:
+      description: The path of the new resource.
+      required: true
+      schema: { type: string }
+
+  parameters:
+    ID:
+      name: id
+      in: path
+      required: true
+      schema: { type: string, format: uuid }
+    Wait:
+      name: wait
+      in: query
+      description: Seconds to wait for the job to end. The answer comes as soon as it does.
+      schema: { type: number, format: double, minimum: 0, maximum: 3600 }
+    ListLimit:
+      name: limit
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
+    Cursor:
+      name: cursor
+      in: query
+      description: Where the page starts. Follow `next` rather than setting it.
+      schema: { type: string, format: uuid }
+
+  responses:
+    OK:
+      description: All is well.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Status" }
+    TSV:
+      description: A TSV file.
+      headers:
+        Content-Disposition:
+          description: A name for the file.
+          required: true
+          schema: { type: string }
+      content:
+        text/tab-separated-values:
+          schema: { type: string, format: binary }
+    Problem:
+      description: |
+        400 for a malformed request, 401 without a valid key, 404 for an unknown resource, 409 for a
+        job in the wrong state, 413 past a limit, 422 for files or parameters that cannot be used,
+        and 503 while the database is away.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+        application/json:
+          schema: { $ref: "#/components/schemas/Problem" }
+
+  schemas:
+    Name:
+      type: string
+      minLength: 1
+      maxLength: 500
+      examples: [cisplatin resistance]
+
+    Scale:
+      type: string
+      enum: [raw, log2]
+
+    Decimal:
+      type: string
+      enum: [point, comma]
+
+    TableFormat:
+      type: string
+      enum: [json, tsv, csv]
+
+    Status:
+      type: object
+      required: [status]
+      properties:
+        status: { type: string, examples: [ok] }
+
+    UploadForm:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: array
+          description: Wide tables, with a row per probe and columns named `<sample>.<array>.<field>`.
+          items: { type: string, format: binary }
+        samples:
+          type: string
+          format: binary
+          description: The sample sheet, with the columns `sample`, `class` and any others as metadata.
+        name: { $ref: "#/components/schemas/Name" }
+        scale: { $ref: "#/components/schemas/Scale" }
+        decimal: { $ref: "#/components/schemas/Decimal" }
+
+    Experiment:
+      type: object
+      required: [id, name, kind, scale, probe_count, control_count, samples, files, sha256, warnings, created_at, updated_at]
+      properties:
+        id: { type: string, format: uuid }
+        name: { type: string }
+        kind:
+          type: string
+          enum: [digested_undigested, test_reference, log_ratio]
+        scale: { $ref: "#/components/schemas/Scale" }
+        probe_count: { type: integer }
+        control_count:
+          type: integer
+          description: Probes marked as unmethylated controls.
+        samples:
+          type: array
+          items: { $ref: "#/components/schemas/Sample" }
+        files:
+          type: array
+          items: { $ref: "#/components/schemas/File" }
+        sha256:
+          type: string
+          description: A digest of the measurements and their annotation, however the files were formatted.
+        warnings:
+          type: array
+          items: { type: string }
+        created_at: { type: string, format: date-time }
+        updated_at: { type: string, format: date-time }
+      examples:
+        - id: 01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40
+          name: cisplatin resistance
+          kind: digested_undigested
+          scale: log2
+          probe_count: 11893
+          control_count: 94
+          samples:
+            - { name: A2780, class: sensitive, arrays: ["1", "2"], metadata: { passage: "3" } }
+            - { name: MCP1, class: resistant, arrays: ["1", "2"], metadata: {} }
+          files:
+            - { name: intensities.tsv.gz, bytes: 2716758, sha256: 9c1d… }
+          sha256: 4be0…
+          warnings: ["intensities.tsv.gz: column 2 (plate) is ignored"]
+          created_at: "2027-01-04T09:30:00Z"
+          updated_at: "2027-01-04T09:30:00Z"
+
+    Sample:
+      type: object
+      required: [name, class, arrays, metadata]
+      properties:
+        name: { type: string }
+        class: { type: [string, "null"] }
+        arrays:
+          type: array
+          items: { type: string }
+        metadata:
+          type: object
+          description: The sample sheet's other columns.
+          additionalProperties: { type: string }
+
+    File:
+      type: object
+      description: A file as it was uploaded.
+      required: [name, bytes, sha256]
+      properties:
+        name: { type: string }
+        bytes: { type: integer, format: int64 }
+        sha256: { type: string }
+
+    ExperimentUpdate:
+      type: object
+      additionalProperties: false
+      properties:
+        name: { $ref: "#/components/schemas/Name" }
+        samples:
+          type: array
+          description: Samples that are left out keep their classes.
+          items: { $ref: "#/components/schemas/SampleLabel" }
+      examples:
+        - samples:
+            - { name: MCP1, class: resistant }
+            - { name: MCP3, class: null }
+
+    SampleLabel:
+      type: object
+      additionalProperties: false
+      required: [name, class]
+      properties:
+        name: { type: string }
+        class:
+          type: [string, "null"]
+          maxLength: 500
+          description: "`null` takes the sample out of its class."
+
+    ExperimentList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Experiment" }
+        next:
+          type: [string, "null"]
+          description: The URL of the next page, relative to the server.
+
+    JobRequest:
+      type: object
+      additionalProperties: false
+      required: [method]
+      properties:
+        method: { type: string }
+        params:
+          type: [object, "null"]
+          description: "`GET /v1/methods` lists each method's parameters. `null` stands for the default."
+          additionalProperties: true
+          x-go-type-skip-optional-pointer: true
+      examples:
+        - method: mlda
+          params: { baseline: sensitive, exclude: [MCP3] }
+
+    JobState:
+      type: string
+      description: "`succeeded` means that the results can be read."
+      enum: [queued, running, succeeded, failed, cancelled]
+
+    Job:
+      type: object
+      required: [id, experiment_id, method, state, progress, params, summary, warnings, error, provenance, tables, created_at, started_at, finished_at]
+      properties:
+        id: { type: string, format: uuid }
+        experiment_id: { type: string, format: uuid }
+        method: { type: string }
+        state: { $ref: "#/components/schemas/JobState" }
+        progress: { type: number, format: double, minimum: 0, maximum: 1 }
+        params:
+          type: object
+          description: Every parameter, with defaults filled in. Fit to post again.
+          additionalProperties: true
+        summary:
+          type: object
+          description: The method's headline figures. Empty until the job succeeds.
+          additionalProperties: true
+        warnings:
+          type: array
+          items: { type: string }
+        error:
+          type: [string, "null"]
+          description: Why the job failed, and what to change.
+        provenance: { $ref: "#/components/schemas/Provenance" }
+        tables:
+          type: object
+          description: The result tables by name. Empty until the job succeeds.
+          additionalProperties: { $ref: "#/components/schemas/TableLink" }
+        created_at: { type: string, format: date-time }
+        started_at: { type: [string, "null"], format: date-time }
+        finished_at: { type: [string, "null"], format: date-time }
+      examples:
+        - id: 01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13
+          experiment_id: 01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40
+          method: mlda
+          state: succeeded
+          progress: 1
+          params: { baseline: sensitive, case: resistant, exclude: [], p_value: 0.01 }
+          summary: { probes: 11893, samples: 8, compared: true, loci: 39 }
+          warnings: []
+          error: null
+          provenance:
+            input_sha256: 4be0…
+            samples:
+              - { name: A2780, class: sensitive, arrays: ["1", "2"], metadata: {} }
+            build: dmh v0.1.0 go1.26.0 linux/amd64
+          tables:
+            loci: { rows: 39, url: /v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci }
+          created_at: "2027-01-04T09:30:01.002Z"
+          started_at: "2027-01-04T09:30:01.004Z"
+          finished_at: "2027-01-04T09:30:01.031Z"
+
+    Provenance:
+      type: object
+      description: With `params`, all that decides the results.
+      required: [input_sha256, samples, build]
+      properties:
+        input_sha256:
+          type: string
+          description: The experiment's `sha256`.
+        samples:
+          type: array
+          description: The samples and arrays analysed, with the classes that they had when the job was posted.
+          items: { $ref: "#/components/schemas/Sample" }
+        build:
+          type: [string, "null"]
+          description: The program that ran the job.
+
+    TableLink:
+      type: object
+      required: [rows, url]
+      properties:
+        rows: { type: integer }
+        url: { type: string }
+
+    JobList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Job" }
+        next:
+          type: [string, "null"]
+          description: The URL of the next page, relative to the server.
+
+    TablePage:
+      type: object
+      required: [items, total, next]
+      properties:
+        items:
+          type: array
+          description: An object per row. Values per sample or array sit in an object of their own, `samples` or `arrays`.
+          items:
+            type: object
+            additionalProperties: true
+        total:
+          type: integer
+          description: The number of rows that pass the filters.
+        next:
+          type: [string, "null"]
+          description: The URL of the next page, relative to the server.
+      examples:
+        - items:
+            - { probe: 66_G_6, direction: hyper, baseline_score: -0.8625, case_score: 1, standardized_residual: 15.405335, rank: 1 }
+          total: 39
+          next: /v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci?limit=1&offset=1
+        - items:
+            - { probe: 7_H_1, samples: { A2780: 0.2, MCP1: 1, MCP3: null } }
+          total: 1
+          next: null
+
+    MethodList:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Method" }
+
+    Method:
+      type: object
+      required: [name, description, params, tables]
+      properties:
+        name: { type: string }
+        description: { type: string }
+        params:
+          type: array
+          items: { $ref: "#/components/schemas/MethodParam" }
+        tables:
+          type: array
+          items: { $ref: "#/components/schemas/MethodTable" }
+      examples:
+        - name: mlda
+          description: Methylation Linear Discriminant Analysis.
+          params:
+            - { name: p_value, type: number, default: 0.01, exclusive_minimum: 0, exclusive_maximum: 1, description: The level of the outlier test. }
+          tables:
+            - { name: loci, description: The differentially methylated probes. }
+
+    MethodParam:
+      type: object
+      required: [name, type, default, description]
+      properties:
+        name: { type: string }
+        type:
+          type: string
+          description: A `list` holds strings. One string stands for a list of one.
+          enum: [number, integer, boolean, string, list]
+        default:
+          description: "`null` where there is none, or where it depends on the experiment."
+        description: { type: string }
+        minimum: { type: number, format: double }
+        maximum: { type: number, format: double }
+        exclusive_minimum: { type: number, format: double }
+        exclusive_maximum: { type: number, format: double }
+        choices:
+          type: array
+          items: { type: string }
+          x-go-type-skip-optional-pointer: true
+
+    MethodTable:
+      type: object
+      required: [name, description]
+      properties:
+        name: { type: string }
+        description: { type: string }
+
+    Problem:
+      type: object
+      required: [type, title, status, detail, request_id]
+      properties:
+        type: { type: string }
+        title: { type: string }
+        status: { type: integer }
+        detail:
+          type: string
+          description: Every cause, one to a line.
+        request_id:
+          type: string
+          description: Also in the `X-Request-Id` header and in the server's log.
+        errors:
+          type: array
+          description: The problems with an upload, up to twenty.
+          items: { $ref: "#/components/schemas/FileProblem" }
+          x-go-type-skip-optional-pointer: true
+      examples:
+        - type: about:blank
+          title: Unprocessable Entity
+          status: 422
+          detail: 'data.tsv, line 7, column 3 (A.1.digested): "n.d." is not a number; write NA or nothing for a missing value'
+          request_id: 3f0c9a52-7d1b-4e86-b2a4-6c8e15d07f39
+          errors:
+            - { file: data.tsv, line: 7, column: 3, header: A.1.digested, cause: '"n.d." is not a number; write NA or nothing for a missing value' }
+
+    FileProblem:
+      type: object
+      description: The parts of the position that do not apply are left out.
+      required: [cause]
+      properties:
+        file: { type: string, x-go-type-skip-optional-pointer: true }
+        line: { type: integer, x-go-type-skip-optional-pointer: true }
+        column: { type: integer, x-go-type-skip-optional-pointer: true }
+        header:
+          type: string
+          description: The column's name.
+          x-go-type-skip-optional-pointer: true
+        cause: { type: string }
