@@ -34,9 +34,7 @@ func mldaTables(e *experiment.Experiment, scored []mlda.SampleResult, comparison
 			name := experiment.ArrayID{Sample: sample.Name, Array: array}.String()
 			ratios.Columns = append(ratios.Columns, table.Column{Name: name, Group: "arrays", Values: table.Numbers(result.LikelihoodRatios[j])})
 		}
-		column := table.Of(sample.Name, result.Scores, mlda.Score.Float)
-		column.Group = "samples"
-		scores.Columns = append(scores.Columns, column)
+		scores.Columns = append(scores.Columns, table.Column{Name: sample.Name, Group: "samples", Values: table.Fixed(result.Scores)})
 	}
 	criteriaMet := table.Of("criteria_met", scored, func(r mlda.SampleResult) bool { return r.CriteriaMet })
 

@@ -84,7 +84,7 @@ func (s Scale) corrected(foreground, background []float64, correction Correction
 		case Multiplicative:
 			values[i] = s.log2(f) - s.log2(background[i])
 		case Subtract:
-			values[i] = math.Log2(s.raw(f) - s.raw(background[i]))
+			values[i] = Raw.log2(s.raw(f) - s.raw(background[i]))
 		}
 	}
 	return values
@@ -94,7 +94,7 @@ func (s Scale) log2(v float64) float64 {
 	if s == Log2 {
 		return v
 	}
-	return math.Log2(v)
+	return math.Log(v) * math.Log2E // Faster than math.Log2, which splits v twice.
 }
 
 func (s Scale) raw(v float64) float64 {

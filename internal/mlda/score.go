@@ -9,18 +9,10 @@ import (
 
 // Score is a probe's methylation score in units of 0.0001, from −10,000
 // (unmethylated on both arrays) to 10,000 (methylated on both).
-type Score int16
+type Score = int16
 
 // NoScore stands for a probe with a missing or untrusted spot.
 const NoScore Score = math.MinInt16
-
-// Float returns the score on its published scale of −1 to 1, or NaN.
-func (s Score) Float() float64 {
-	if s == NoScore {
-		return math.NaN()
-	}
-	return float64(s) / unitsPerOne
-}
 
 // weights gives the score by the bands of a probe's two likelihood ratios:
 // U (≤ the unmethylated cut-off), u, exactly zero, m, M (≥ the methylated one).

@@ -12,15 +12,20 @@ import (
 //	number  8 bytes: an IEEE 754 double
 //	bool    1 byte:  0 or 1
 //	code    1 byte:  a signed integer
+//	fixed   2 bytes: a signed integer, in units of 0.0001
 //	text    8 bytes: the offset and the length of the text, as two uint32
 //
 // The texts follow the cells; their offsets count from the column's first byte.
 
 func (k Kind) cellSize() int {
-	if k == KindBool || k == KindCode {
+	switch k {
+	case KindBool, KindCode:
 		return 1
+	case KindFixed:
+		return 2
+	default:
+		return 8
 	}
-	return 8
 }
 
 // AppendEncoded appends the stored form of a column's values to dst.
@@ -42,6 +47,10 @@ func AppendEncoded(dst []byte, values Values) []byte {
 	case Codes:
 		for i, v := range values {
 			cells[i] = byte(v)
+		}
+	case Fixed:
+		for i, v := range values {
+			binary.LittleEndian.PutUint16(cells[2*i:], uint16(v))
 		}
 	case Texts:
 		offset := size
@@ -72,6 +81,12 @@ func decode(kind Kind, rows int, data []byte) Values {
 		values := make(Codes, rows)
 		for i := range values {
 			values[i] = int8(data[i])
+		}
+		return values
+	case KindFixed:
+		values := make(Fixed, rows)
+		for i := range values {
+			values[i] = int16(binary.LittleEndian.Uint16(data[2*i:]))
 		}
 		return values
 	case KindText:

@@ -107,8 +107,10 @@ func predicate(kind Kind, op, operand string) (func(cell) bool, error) {
 	case kind == KindText && op == "~":
 		lower := strings.ToLower(operand)
 		test = func(c cell) bool { return strings.Contains(strings.ToLower(c.text), lower) }
-	case kind == KindText || op == "~":
-		return nil, fmt.Errorf("%s does not apply to a %s column", op, kind)
+	case kind == KindText:
+		return nil, fmt.Errorf("%s does not apply to text", op)
+	case op == "~":
+		return nil, errors.New("~ applies only to text")
 	default:
 		number, err := parseOperand(kind, operand)
 		if err != nil {

@@ -43,9 +43,10 @@ const (
 	KindText   Kind = "text"
 	KindBool   Kind = "bool"
 	KindCode   Kind = "code"
+	KindFixed  Kind = "fixed"
 )
 
-// Values is one of [Numbers], [Texts], [Bools] and [Codes].
+// Values is one of [Numbers], [Texts], [Bools], [Codes] and [Fixed].
 type Values interface {
 	Len() int
 	Kind() Kind
@@ -79,6 +80,10 @@ type Bools []bool
 // Codes is a column of small whole numbers, stored in a byte each.
 type Codes []int8
 
+// Fixed is a column of small numbers with four decimals, in units of 0.0001 and
+// stored in two bytes each. math.MinInt16 is missing.
+type Fixed []int16
+
 func (v Numbers) Len() int               { return len(v) }
 func (v Numbers) Kind() Kind             { return KindNumber }
 func (v Numbers) Pick(rows []int) Values { return Pick(v, rows) }
@@ -88,6 +93,16 @@ func (v Codes) Len() int               { return len(v) }
 func (v Codes) Kind() Kind             { return KindCode }
 func (v Codes) Pick(rows []int) Values { return Pick(v, rows) }
 func (v Codes) cell(row int) cell      { return cell{number: float64(v[row])} }
+
+func (v Fixed) Len() int               { return len(v) }
+func (v Fixed) Kind() Kind             { return KindFixed }
+func (v Fixed) Pick(rows []int) Values { return Pick(v, rows) }
+func (v Fixed) cell(row int) cell {
+	if v[row] == math.MinInt16 {
+		return cell{number: math.NaN()}
+	}
+	return cell{number: float64(v[row]) / 10_000}
+}
 
 func (v Bools) Len() int               { return len(v) }
 func (v Bools) Kind() Kind             { return KindBool }
