@@ -82,7 +82,7 @@ func (s Scale) corrected(foreground, background []float64, correction Correction
 		case NoCorrection:
 			values[i] = s.log2(f)
 		case Multiplicative:
-			values[i] = s.log2(f) - s.log2(background[i])
+			values[i] = s.log2Ratio(f, background[i])
 		case Subtract:
 			values[i] = Raw.log2(s.raw(f) - s.raw(background[i]))
 		}
@@ -95,6 +95,14 @@ func (s Scale) log2(v float64) float64 {
 		return v
 	}
 	return math.Log(v) * math.Log2E // Faster than math.Log2, which splits v twice.
+}
+
+// log2Ratio divides before it takes the logarithm, so that equal ratios stay equal.
+func (s Scale) log2Ratio(a, b float64) float64 {
+	if s == Log2 {
+		return a - b
+	}
+	return s.log2(a / max(b, 0))
 }
 
 func (s Scale) raw(v float64) float64 {

@@ -20,8 +20,8 @@ const (
 const (
 	controlShare    = 0.008
 	minControls     = 30
-	methylatedShare = 0.25
-	partialShare    = 0.30 // methylated on some copies, or cross-hybridising
+	methylatedShare = 0.12
+	partialShare    = 0.70 // methylated on some copies, or cross-hybridising
 	hypoShare       = 0.25 // of the planted loci
 	weakShare       = 0.007
 
@@ -100,7 +100,7 @@ func commonLevel(random *rand.Rand) float64 {
 	case u < methylatedShare:
 		return 1
 	case u < methylatedShare+partialShare:
-		return random.Float64()
+		return 0.8 * random.Float64()
 	default:
 		return 0
 	}

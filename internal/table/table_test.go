@@ -1,0 +1,203 @@
+package table_test
+
+import (
+	"context"
+	"encoding/csv"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"dmh/internal/table"
+)
+
+// stored keeps a table's encoded columns in memory, and adds up the bytes read.
+func stored(t table.Table, bytesRead *int) table.Stored {
+	encoded := make([][]byte, len(t.Columns))
+	for i, column := range t.Columns {
+		encoded[i] = table.AppendEncoded(nil, column.Values)
+	}
+	return table.Stored{Name: t.Name, Fields: t.Fields(), Len: t.Len(), Read: func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
+		for i := len(ranges) - 1; i >= 0; i-- { // Storage promises no order.
+			data := encoded[ranges[i].Column][ranges[i].Offset:]
+			data = data[:min(len(data), ranges[i].Length)]
+			*bytesRead += len(data)
+			visit(i, data)
+		}
+		return nil
+	}}
+}
+
+func randomTable(random *rand.Rand, rows int) table.Table {
+	numbers, texts, bools := make(table.Numbers, rows), make(table.Texts, rows), make(table.Bools, rows)
+	codes, fixed := make(table.Codes, rows), make(table.Fixed, rows)
+	for i := range rows {
+		numbers[i] = random.NormFloat64() * math.Pow(10, float64(random.IntN(60)-30))
+		texts[i] = strings.Repeat("é"+strconv.Itoa(i), random.IntN(3))
+		bools[i], codes[i], fixed[i] = random.IntN(2) == 0, int8(random.Int()), int16(random.Int())
+	}
+	return table.Table{Name: "t", Columns: []table.Column{
+		{Name: "number", Values: numbers},
+		{Name: "text", Values: texts},
+		{Name: "bool", Values: bools},
+		{Name: "code", Group: "g", Values: codes},
+		{Name: "fixed", Group: "g", Values: fixed},
+	}}
+}
+
+func TestAnyRowsReadBackAsTheyWereStored(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 60 {
+		want := randomTable(random, 1+random.IntN([]int{3, 100, 20_000}[random.IntN(3)]))
+		s := stored(want, new(int))
+		got, err := s.Load(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+
+		rows := []int{}
+		for range random.IntN(12) { // Runs of any length, in any order, repeats included.
+			start := random.IntN(want.Len())
+			for row := start; row < min(start+1+random.IntN(5), want.Len()); row++ {
+				rows = append(rows, row)
+			}
+		}
+		got, err = s.Rows(t.Context(), rows)
+		require.NoError(t, err)
+		require.Equal(t, want.Pick(rows), got)
+	}
+}
+
+// TestStoredFormat pins the bytes, which every later release must still read.
+func TestStoredFormat(t *testing.T) {
+	for want, values := range map[string]table.Values{
+		"\x00\x00\x00\x00\x00\x00\xf8\x3f": table.Numbers{1.5},
+		"\x01\x00":                         table.Bools{true, false},
+		"\xce":                             table.Codes{-50},
+		"\x10\x27\x00\x80":                 table.Fixed{10000, math.MinInt16},
+		"\x10\x00\x00\x00\x02\x00\x00\x00\x12\x00\x00\x00\x01\x00\x00\x00abc": table.Texts{"ab", "c"},
+	} {
+		assert.Equal(t, want, string(table.AppendEncoded(nil, values)))
+	}
+}
+
+func TestAPageReadsLittleOfItsTable(t *testing.T) {
+	bytesRead := 0
+	s := stored(randomTable(rand.New(rand.NewPCG(2, 2)), 100_000), &bytesRead)
+	page, total, err := s.Page(t.Context(), table.Query{}, 99_990, 100)
+	require.NoError(t, err)
+	assert.Equal(t, 10, page.Len())
+	assert.Equal(t, 100_000, total)
+	assert.Less(t, bytesRead, 500)
+}
+
+var loci = table.Table{Name: "loci", Columns: []table.Column{
+	{Name: "probe", Values: table.Texts{"a", "b", "c", "d", "e"}},
+	{Name: "gene", Values: table.Texts{"WNT1;SP5", "", "SP50", "Wnt1", "SOX12"}},
+	{Name: "score", Values: table.Numbers{2, math.NaN(), -1, 2, 1e-7}},
+	{Name: "met", Values: table.Bools{true, false, true, false, false}},
+	{Name: "probe", Group: "samples", Values: table.Fixed{1, 2, 3, 4500, math.MinInt16}},
+	{Name: "x>1,y", Group: "samples", Values: table.Numbers{5, 4, 3, 2, 1}},
+}}
+
+func TestQueries(t *testing.T) {
+	for _, test := range []struct {
+		filters    []string
+		sort, want string
+	}{
+		{want: "abcde"},
+		{filters: []string{"score>0"}, want: "ade"},
+		{filters: []string{"score >= 2"}, want: "ad"},
+		{filters: []string{"score<2"}, want: "ce"},
+		{filters: []string{"score<=-1"}, want: "c"},
+		{filters: []string{"score=2"}, want: "ad"},
+		{filters: []string{"score!=2"}, want: "ce"},
+		{filters: []string{"score=NA"}, want: "b"},
+		{filters: []string{"gene!=null"}, want: "acde"},
+		{filters: []string{"gene=wnt1"}, want: "ad"},
+		{filters: []string{"gene=SP5"}, want: "a"},
+		{filters: []string{"gene!=SP5"}, want: "cde"},
+		{filters: []string{"gene~sp5"}, want: "ac"},
+		{filters: []string{"met=true", "score>0"}, want: "a"},
+		{filters: []string{"samples.probe=0.45"}, want: "d"},
+		{filters: []string{"x>1,y>3"}, want: "ab"},
+		{filters: []string{"score>9"}, want: ""},
+		{sort: "score", want: "ceadb"},
+		{sort: "-score", want: "adecb"},
+		{sort: "-score,-probe", want: "daecb"},
+		{sort: "x>1,y", want: "edcba"},
+		{filters: []string{"met=false"}, sort: "gene", want: "edb"},
+	} {
+		query, err := table.ParseQuery(loci.Fields(), test.filters, test.sort)
+		require.NoError(t, err)
+		got := ""
+		for offset := 0; offset < 8; offset += 2 {
+			page, total, err := stored(loci, new(int)).Page(t.Context(), query, offset, 2)
+			require.NoError(t, err)
+			assert.Equal(t, len(test.want), total)
+			got += strings.Join(page.Columns[0].Values.(table.Texts), "")
+		}
+		assert.Equal(t, test.want, got, "%q sorted by %q", test.filters, test.sort)
+	}
+}
+
+func TestBadQueries(t *testing.T) {
+	for filter, want := range map[string]string{
+		"scor>1":    "the columns are probe, gene, score, met, samples.probe",
+		"score":     "expected a column",
+		"score>one": `"one" is not a number`,
+		"score>NaN": "not a number",
+		"score~1":   "only to text",
+		"gene>A":    "does not apply to text",
+		"met=maybe": "neither true nor false",
+	} {
+		_, err := table.ParseQuery(loci.Fields(), []string{filter}, "")
+		assert.ErrorContains(t, err, want, filter)
+	}
+	_, err := table.ParseQuery(loci.Fields(), nil, "score,-rank")
+	assert.ErrorContains(t, err, `sort "-rank": no such column`)
+}
+
+func TestJSONAndCSV(t *testing.T) {
+	rows := loci.Pick([]int{1, 4})
+	assert.JSONEq(t, `[
+		{"probe": "b", "gene": null, "score": null, "met": false, "samples": {"probe": 0.0002, "x>1,y": 4}},
+		{"probe": "e", "gene": "SOX12", "score": 1e-7, "met": false, "samples": {"probe": null, "x>1,y": 1}}]`, string(rows.AppendJSON(nil)))
+	assert.Equal(t, "[]", string(loci.Pick(nil).AppendJSON(nil)))
+
+	var text strings.Builder
+	require.NoError(t, rows.Write(&text, table.CSV))
+	assert.Equal(t, "probe,gene,score,met,samples.probe,\"x>1,y\"\nb,NA,NA,false,0.0002,4\ne,SOX12,1e-07,false,NA,1\n", text.String())
+}
+
+func TestExportKeepsEveryDigitAcrossBatches(t *testing.T) {
+	const rows = 220_000 // Two batches.
+	want := randomTable(rand.New(rand.NewPCG(3, 3)), rows)
+	var text strings.Builder
+	require.NoError(t, stored(want, new(int)).Export(t.Context(), &text, table.Query{}, table.TSV))
+
+	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")[1:]
+	require.Len(t, lines, rows)
+	for i, number := range want.Columns[0].Values.(table.Numbers) {
+		cell, _, _ := strings.Cut(lines[i], "\t")
+		if got, err := strconv.ParseFloat(cell, 64); err != nil || got != number {
+			t.Fatalf("row %d: wrote %s for %v", i, cell, number)
+		}
+	}
+}
+
+func TestTextStaysTextInASpreadsheet(t *testing.T) {
+	texts := table.Texts{"=1+1", "+1", "-1", "@a", "\t=1", " =1", "'=1", "''@", "'plain", "a\tb", "a,=1", `say "x"`, "two\nlines"}
+	var text strings.Builder
+	require.NoError(t, table.Table{Columns: []table.Column{{Name: "=head", Values: texts}}}.Write(&text, table.CSV))
+
+	records, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
+	require.NoError(t, err)
+	for i, want := range append([]string{"=head"}, texts...) {
+		assert.NotContains(t, "=+-@\t", records[i][0][:1])
+		assert.Equal(t, want, table.Unguard(records[i][0]))
+	}
+}
