@@ -34,6 +34,10 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    testifylint:
+      disable:
+        - float-compare # Where the tests ask for equal floats, they mean the same bits.
+        - require-error # A table of refusals reports every row that fails.
   exclusions:
     presets:
       - std-error-handling

@@ -3,7 +3,7 @@ TOOL := go tool -modfile=tools/go.mod
 # The race detector needs a C compiler on Linux; without one the tests run plain.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: demo test build lint generate check-generated bench postgres
+.PHONY: demo test build lint format generate check-generated bench postgres
 
 demo: postgres
 	go run ./cmd/dmh demo
@@ -17,6 +17,9 @@ build:
 lint:
 	go vet ./...
 	$(TOOL) golangci-lint run ./...
+
+format:
+	$(TOOL) golangci-lint run --fix ./...
 
 generate:
 	go generate ./...

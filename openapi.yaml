@@ -707,6 +707,10 @@ components:
           description: A `list` holds strings. One string stands for a list of one.
           enum: [number, integer, boolean, string, list]
         default:
+          type: [number, boolean, string, array, "null"]
+          items: {}
+          x-go-type: any
+          x-go-type-skip-optional-pointer: true
           description: "`null` where there is none, or where it depends on the experiment."
         description: { type: string }
         minimum: { type: number, format: double }

@@ -135,7 +135,7 @@ func (q *Queue) Run(ctx context.Context) error {
 	}
 	if err := q.river.Start(ctx); err != nil {
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // Being stopped while starting is no failure.
+			return nil // Being stopped while starting is no failure.
 		}
 		return fmt.Errorf("starting the workers: %w", err)
 	}

@@ -97,8 +97,10 @@ type download struct {
 	write     func(io.Writer) error
 }
 
-func (d download) VisitGetJobTableResponse(w http.ResponseWriter) error          { return d.send(w) }
-func (d download) VisitGetExperimentDataResponse(w http.ResponseWriter) error    { return d.send(w) }
+func (d download) VisitGetJobTableResponse(w http.ResponseWriter) error { return d.send(w) }
+
+func (d download) VisitGetExperimentDataResponse(w http.ResponseWriter) error { return d.send(w) }
+
 func (d download) VisitGetExperimentSamplesResponse(w http.ResponseWriter) error { return d.send(w) }
 
 func (d download) send(w http.ResponseWriter) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"encoding/json"
 	"io"
 	"log/slog"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -278,6 +280,19 @@ func small(tb testing.TB) *experiment.Experiment {
 	simulation, err := simulate.Digestion{Seed: 7, Probes: 1500, Samples: 6, Loci: 12, Missing: 0.02}.Simulate()
 	require.NoError(tb, err)
 	return simulation.Experiment
+}
+
+func decode[T any](tb testing.TB, text string) T {
+	tb.Helper()
+	var value T
+	require.NoError(tb, json.Unmarshal([]byte(text), &value), text)
+	return value
+}
+
+// eventually waits for a condition that no signal announces.
+func eventually(tb testing.TB, holds func() bool, what string) {
+	tb.Helper()
+	require.Eventually(tb, holds, time.Minute, 5*time.Millisecond, what)
 }
 
 func problemOf(tb testing.TB, err error) *api.Problem {

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,9 +23,9 @@ func stored(t table.Table, bytesRead *int) table.Stored {
 		encoded[i] = table.AppendEncoded(nil, column.Values)
 	}
 	return table.Stored{Name: t.Name, Fields: t.Fields(), Len: t.Len(), Read: func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
-		for i := len(ranges) - 1; i >= 0; i-- { // Storage promises no order.
-			data := encoded[ranges[i].Column][ranges[i].Offset:]
-			data = data[:min(len(data), ranges[i].Length)]
+		for i, r := range slices.Backward(ranges) { // Storage promises no order.
+			data := encoded[r.Column][r.Offset:]
+			data = data[:min(len(data), r.Length)]
 			*bytesRead += len(data)
 			visit(i, data)
 		}

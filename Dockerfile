@@ -1,0 +1,16 @@
+FROM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+RUN make build
+
+FROM scratch
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /src/bin/dmh /dmh
+USER 65532:65532
+# The image has no PostgreSQL and no data folder: set DMH_DATABASE_URL and DMH_ADMIN_KEY.
+ENV DMH_LISTEN=:8080
+EXPOSE 8080
+ENTRYPOINT ["/dmh"]
+CMD ["serve"]
