@@ -272,7 +272,9 @@ paths:
           example: -case_score,probe
         - name: format
           in: query
-          description: "`tsv` and `csv` send every row that passes the filters, whatever `limit` and `offset` say."
+          description: |
+            `tsv`, `csv` and `bed` send every row that passes the filters, whatever `limit` and `offset`
+            say. `bed` is for tables with coordinates.
           schema: { $ref: "#/components/schemas/TableFormat" }
         - name: limit
           in: query
@@ -285,13 +287,16 @@ paths:
           description: One page as JSON, or the whole table as a file.
           headers:
             Content-Disposition:
-              description: A name for the file, with TSV and CSV.
+              description: A name for the file, with TSV, CSV and BED.
               schema: { type: string }
           content:
             application/json:
               schema: { $ref: "#/components/schemas/TablePage" }
             text/tab-separated-values:
               schema: { type: string, format: binary }
+            text/plain:
+              schema: { type: string, format: binary }
+              example: "chr6\t72055763\t72056408\tCGI00412"
             text/csv:
               schema: { type: string, format: binary }
               example: |
@@ -409,7 +414,7 @@ components:
 
     TableFormat:
       type: string
-      enum: [json, tsv, csv]
+      enum: [json, tsv, csv, bed]
 
     Status:
       type: object
@@ -429,13 +434,17 @@ components:
           type: string
           format: binary
           description: The sample sheet, with the columns `sample`, `class` and any others as metadata.
+        probes:
+          type: string
+          format: binary
+          description: A table with `probe` and any of `control`, `excluded`, `island`, `gene`, `chrom`, `start` and `end`.
         name: { $ref: "#/components/schemas/Name" }
         scale: { $ref: "#/components/schemas/Scale" }
         decimal: { $ref: "#/components/schemas/Decimal" }
 
     Experiment:
       type: object
-      required: [id, name, kind, scale, probe_count, control_count, samples, files, sha256, warnings, created_at, updated_at]
+      required: [id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at]
       properties:
         id: { type: string, format: uuid }
         name: { type: string }
@@ -446,7 +455,10 @@ components:
         probe_count: { type: integer }
         control_count:
           type: integer
-          description: Probes marked as unmethylated controls.
+          description: Probes marked as unmethylated controls, and not excluded.
+        island_count:
+          type: integer
+          description: CpG islands with a probe that is not excluded.
         samples:
           type: array
           items: { $ref: "#/components/schemas/Sample" }
@@ -468,6 +480,7 @@ components:
           scale: log2
           probe_count: 11893
           control_count: 94
+          island_count: 0
           samples:
             - { name: A2780, class: sensitive, arrays: ["1", "2"], metadata: { passage: "3" } }
             - { name: MCP1, class: resistant, arrays: ["1", "2"], metadata: {} }
@@ -704,8 +717,8 @@ components:
         name: { type: string }
         type:
           type: string
-          description: A `list` holds strings. One string stands for a list of one.
-          enum: [number, integer, boolean, string, list]
+          description: A `list` holds strings, and `numbers` is a list of numbers. One value stands for a list of one.
+          enum: [number, integer, boolean, string, list, numbers]
         default:
           type: [number, boolean, string, array, "null"]
           items: {}

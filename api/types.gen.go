@@ -81,6 +81,7 @@ const (
 	MethodParamTypeInteger MethodParamType = "integer"
 	MethodParamTypeList    MethodParamType = "list"
 	MethodParamTypeNumber  MethodParamType = "number"
+	MethodParamTypeNumbers MethodParamType = "numbers"
 	MethodParamTypeString  MethodParamType = "string"
 )
 
@@ -94,6 +95,8 @@ func (e MethodParamType) Valid() bool {
 	case MethodParamTypeList:
 		return true
 	case MethodParamTypeNumber:
+		return true
+	case MethodParamTypeNumbers:
 		return true
 	case MethodParamTypeString:
 		return true
@@ -122,6 +125,7 @@ func (e Scale) Valid() bool {
 
 // Defines values for TableFormat.
 const (
+	TableFormatBED  TableFormat = "bed"
 	TableFormatCSV  TableFormat = "csv"
 	TableFormatJSON TableFormat = "json"
 	TableFormatTSV  TableFormat = "tsv"
@@ -130,6 +134,8 @@ const (
 // Valid indicates whether the value is a known member of the TableFormat enum.
 func (e TableFormat) Valid() bool {
 	switch e {
+	case TableFormatBED:
+		return true
 	case TableFormatCSV:
 		return true
 	case TableFormatJSON:
@@ -144,18 +150,21 @@ func (e TableFormat) Valid() bool {
 // Decimal defines model for Decimal.
 type Decimal string
 
-// Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","kind":"digested_undigested","name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
+// Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","island_count":0,"kind":"digested_undigested","name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
 type Experiment struct {
-	// ControlCount Probes marked as unmethylated controls.
+	// ControlCount Probes marked as unmethylated controls, and not excluded.
 	ControlCount int                `json:"control_count"`
 	CreatedAt    time.Time          `json:"created_at"`
 	Files        []File             `json:"files"`
 	ID           openapi_types.UUID `json:"id"`
-	Kind         ExperimentKind     `json:"kind"`
-	Name         string             `json:"name"`
-	ProbeCount   int                `json:"probe_count"`
-	Samples      []Sample           `json:"samples"`
-	Scale        Scale              `json:"scale"`
+
+	// IslandCount CpG islands with a probe that is not excluded.
+	IslandCount int            `json:"island_count"`
+	Kind        ExperimentKind `json:"kind"`
+	Name        string         `json:"name"`
+	ProbeCount  int            `json:"probe_count"`
+	Samples     []Sample       `json:"samples"`
+	Scale       Scale          `json:"scale"`
 
 	// SHA256 A digest of the measurements and their annotation, however the files were formatted.
 	SHA256    string    `json:"sha256"`
@@ -276,11 +285,11 @@ type MethodParam struct {
 	Minimum          *float64 `json:"minimum,omitempty"`
 	Name             string   `json:"name"`
 
-	// Type A `list` holds strings. One string stands for a list of one.
+	// Type A `list` holds strings, and `numbers` is a list of numbers. One value stands for a list of one.
 	Type MethodParamType `json:"type"`
 }
 
-// MethodParamType A `list` holds strings. One string stands for a list of one.
+// MethodParamType A `list` holds strings, and `numbers` is a list of numbers. One value stands for a list of one.
 type MethodParamType string
 
 // MethodTable defines model for MethodTable.
@@ -375,6 +384,9 @@ type UploadForm struct {
 	// Name Examples: cisplatin resistance
 	Name *Name `json:"name,omitempty"`
 
+	// Probes A table with `probe` and any of `control`, `excluded`, `island`, `gene`, `chrom`, `start` and `end`.
+	Probes *openapi_types.File `json:"probes,omitempty"`
+
 	// Samples The sample sheet, with the columns `sample`, `class` and any others as metadata.
 	Samples *openapi_types.File `json:"samples,omitempty"`
 	Scale   *Scale              `json:"scale,omitempty"`
@@ -456,7 +468,8 @@ type GetJobTableParams struct {
 	// Sort Columns separated by commas, with `-` before those to sort downwards. Missing values come last.
 	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
 
-	// Format `tsv` and `csv` send every row that passes the filters, whatever `limit` and `offset` say.
+	// Format `tsv`, `csv` and `bed` send every row that passes the filters, whatever `limit` and `offset`
+	// say. `bed` is for tables with coordinates.
 	Format *TableFormat `form:"format,omitempty" json:"format,omitempty"`
 	Limit  *int         `form:"limit,omitempty" json:"limit,omitempty"`
 	Offset *int         `form:"offset,omitempty" json:"offset,omitempty"`

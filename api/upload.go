@@ -9,7 +9,7 @@ import (
 
 // Part is one file of an upload.
 type Part struct {
-	Field    string // "data" or "samples"
+	Field    string // a file of the upload form, such as "data" or "samples"
 	FileName string
 	Content  io.Reader
 }

@@ -8,6 +8,7 @@ CREATE TABLE experiments (
     scale         text NOT NULL,
     probe_count   integer NOT NULL,
     control_count integer NOT NULL,
+    island_count  integer NOT NULL,
     samples       jsonb NOT NULL,
     files         jsonb NOT NULL,
     sha256        text NOT NULL,

@@ -17,14 +17,10 @@ import (
 )
 
 type demoCommand struct {
-	simulationFlags `embed:""`
+	Seed uint64 `default:"1" help:"Seed of the random numbers."`
 }
 
 func (c *demoCommand) Run(ctx context.Context) error {
-	simulation, err := c.simulate()
-	if err != nil {
-		return err
-	}
 	folder, err := os.MkdirTemp("", "dmh-demo-")
 	if err != nil {
 		return err
@@ -51,7 +47,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 		group.Go(func() error { return service.Serve(serving, listener, db, config) })
 		group.Go(func() error {
 			defer stop()
-			return demo.MLDA(ctx, os.Stdout, client, simulation)
+			return demo.Run(ctx, os.Stdout, client, c.Seed)
 		})
 		return group.Wait()
 	})

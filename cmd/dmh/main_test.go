@@ -148,7 +148,7 @@ func TestMigrateCanBeRepeated(t *testing.T) {
 
 func TestDemoFindsLociAndCleansUp(t *testing.T) {
 	temporary := t.TempDir()
-	assert.Regexp(t, `Found [1-9]\d* of the 40 planted loci`, output(t, []string{"TMPDIR=" + temporary}, "demo", "--probes=3000"))
+	assert.Regexp(t, `(?s)MLDA.*Found [1-9]\d* of the 40 planted.*Quantile.*Found [1-9]\d* of`, output(t, []string{"TMPDIR=" + temporary}, "demo"))
 	left, err := os.ReadDir(temporary)
 	require.NoError(t, err)
 	assert.Empty(t, left)

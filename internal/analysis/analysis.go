@@ -23,8 +23,8 @@ type Method struct {
 	Tables      []TableInfo
 
 	// resolve checks what the parameters' own ranges cannot, and fills in the
-	// defaults that depend on the design, from which exclusions are already gone.
-	resolve func(design experiment.Design, params Params) error
+	// defaults that depend on the outline, from which exclusions are already gone.
+	resolve func(outline experiment.Outline, params Params) error
 	run     func(ctx context.Context, e *experiment.Experiment, params Params, progress Progress) (Result, error)
 }
 
@@ -36,7 +36,7 @@ type TableInfo struct {
 
 // Methods returns every method.
 func Methods() []Method {
-	return []Method{mldaMethod()}
+	return []Method{mldaMethod(), quantileMethod(), sweepMethod()}
 }
 
 func find(name string) (Method, error) {
@@ -61,7 +61,7 @@ type Plan struct {
 
 // Prepare checks a request and resolves its defaults. The given parameters are
 // decoded JSON. The error lists the faults that it found, one to a line.
-func Prepare(design experiment.Design, methodName string, given map[string]any) (Plan, error) {
+func Prepare(outline experiment.Outline, methodName string, given map[string]any) (Plan, error) {
 	method, err := find(methodName)
 	if err != nil {
 		return Plan{}, err
@@ -70,18 +70,14 @@ func Prepare(design experiment.Design, methodName string, given map[string]any) 
 	if err != nil {
 		return Plan{}, err
 	}
-	if design.Samples, err = withoutExcluded(design.Samples, params.list(excludeParam)); err != nil {
+	if outline.Samples, err = withoutExcluded(outline.Samples, params.list(excludeParam)); err != nil {
 		return Plan{}, err
 	}
-	if err := method.resolve(design, params); err != nil {
+	if err := method.resolve(outline, params); err != nil {
 		return Plan{}, err
 	}
-	return Plan{Method: method.Name, Params: params, Samples: design.Samples}, nil
+	return Plan{Method: method.Name, Params: params, Samples: outline.Samples}, nil
 }
-
-// Progress reports the share of the work that is done. It may be called from
-// any goroutine, and must return at once.
-type Progress func(done float64)
 
 // Result is what a method found.
 type Result struct {

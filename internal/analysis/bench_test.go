@@ -18,7 +18,7 @@ func BenchmarkMLDAOnOneCore(b *testing.B) {
 		b.Run(input.Name, func(b *testing.B) {
 			runtime.GOMAXPROCS(1)
 			e := input.Load(b)
-			plan, err := analysis.Prepare(e.Design, "mlda", map[string]any{"baseline": "sensitive"})
+			plan, err := analysis.Prepare(e.Outline(), "mlda", map[string]any{"baseline": "sensitive"})
 			require.NoError(b, err)
 
 			b.ReportAllocs()

@@ -3,11 +3,10 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"math"
-	"sync/atomic"
 
 	"dmh/internal/experiment"
 	"dmh/internal/mlda"
+	"dmh/internal/table"
 )
 
 var (
@@ -63,11 +62,12 @@ func mldaMethod() Method {
 	}
 }
 
-func resolveMLDA(design experiment.Design, params Params) error {
-	if design.Kind != experiment.Digestion {
-		return fmt.Errorf("mlda needs digested and undigested intensities, and this experiment is of kind %s", design.Kind)
+func resolveMLDA(outline experiment.Outline, params Params) error {
+	if outline.Kind != experiment.Digestion {
+		return fmt.Errorf("mlda needs digested and undigested intensities, and this experiment is of kind %s", outline.Kind)
 	}
-	return resolveClasses(design.Samples, params)
+	resolveBackground(outline.Kind, params)
+	return resolveClasses(outline.Samples, params)
 }
 
 func mldaOptions(params Params) mlda.Options {
@@ -87,11 +87,8 @@ func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progr
 	if err != nil {
 		return Result{}, err
 	}
-	var done atomic.Int64
 	opts := mldaOptions(params)
-	scored, err := mlda.ScoreSamples(ctx, samples, e.Probes.Control, opts, func() {
-		progress(float64(done.Add(1)) / float64(len(samples)+1))
-	})
+	scored, err := mlda.ScoreSamples(ctx, samples, e.Probes.Control, opts, progress.ticker(len(samples)+1))
 	if err != nil {
 		return Result{}, err
 	}
@@ -108,7 +105,8 @@ func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progr
 	}
 
 	var comparison mlda.Comparison
-	baseline, cases := inClass(params.text(baselineParam), e.Samples, scores), inClass(params.text(caseParam), e.Samples, scores)
+	baseline := table.Pick(scores, membersOf(params.text(baselineParam), e.Samples))
+	cases := table.Pick(scores, membersOf(params.text(caseParam), e.Samples))
 	if min(len(baseline), len(cases)) < mlda.MinClassSize {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"no loci were sought: that takes two classes of at least %d samples each, and the baseline class has %d and the case class %d",
@@ -155,11 +153,4 @@ func summarise(summary map[string]any, c mlda.Comparison) {
 	summary["line_intercept"], summary["line_slope"] = c.Line.Intercept, c.Line.Slope
 	summary["null_mean"], summary["null_sd"] = c.Null.Mu, c.Null.Sigma
 	summary["hyper_threshold"], summary["hypo_threshold"] = orNull(c.HyperThreshold), orNull(c.HypoThreshold)
-}
-
-func orNull(v float64) any {
-	if math.IsNaN(v) {
-		return nil
-	}
-	return v
 }

@@ -8,16 +8,6 @@ import (
 	"dmh/internal/table"
 )
 
-const (
-	modelsTable           = "models"
-	likelihoodRatiosTable = "likelihood_ratios"
-	ratesTable            = "rates"
-	cutoffsTable          = "cutoffs"
-	scoresTable           = "scores"
-	residualsTable        = "residuals"
-	lociTable             = "loci"
-)
-
 func mldaTables(e *experiment.Experiment, scored []mlda.SampleResult, comparison mlda.Comparison) []table.Table {
 	var (
 		models  []mlda.Model
@@ -108,21 +98,4 @@ func lociColumns(probes experiment.Probes, c mlda.Comparison) []table.Column {
 		table.Table{Columns: residualColumns(c)}.Pick(c.Loci).Columns,
 		[]table.Column{ranks(len(c.Loci))},
 	)
-}
-
-// direction names the sign of case − baseline.
-func direction(difference float64) string {
-	if difference > 0 {
-		return "hyper"
-	}
-	return "hypo"
-}
-
-// ranks numbers the rows of a table that is ordered best first.
-func ranks(rows int) table.Column {
-	values := make(table.Numbers, rows)
-	for i := range values {
-		values[i] = float64(i + 1)
-	}
-	return table.Column{Name: "rank", Values: values}
 }

@@ -15,10 +15,7 @@ import (
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/simulate"
-	"dmh/internal/table"
 )
-
-type params = map[string]any
 
 func simulated(t *testing.T, seed uint64) *experiment.Experiment {
 	t.Helper()
@@ -32,36 +29,16 @@ func run(t *testing.T, e *experiment.Experiment, given params) (analysis.Result,
 	if given == nil {
 		given = params{"baseline": simulate.Baseline}
 	}
-	plan, err := analysis.Prepare(e.Design, "mlda", given)
-	require.NoError(t, err)
-	return analysis.Run(t.Context(), plan, e, func(float64) {})
+	return runMethod(t, "mlda", e, given)
 }
 
 // tables returns every table of a job that must succeed as TSV, by name.
 func tables(t *testing.T, e *experiment.Experiment, given params) map[string]string {
 	t.Helper()
-	result, err := run(t, e, given)
-	require.NoError(t, err)
-	texts := map[string]string{}
-	for _, each := range result.Tables {
-		var text strings.Builder
-		require.NoError(t, each.Write(&text, table.TSV))
-		texts[each.Name] = text.String()
+	if given == nil {
+		given = params{"baseline": simulate.Baseline}
 	}
-	return texts
-}
-
-func valuesOf(result analysis.Result, tableName, columnName string) table.Values {
-	found := result.Tables[slices.IndexFunc(result.Tables, func(t table.Table) bool { return t.Name == tableName })]
-	return found.Columns[slices.IndexFunc(found.Columns, func(c table.Column) bool { return c.Name == columnName })].Values
-}
-
-func pick(e *experiment.Experiment, rows []int) *experiment.Experiment {
-	e.Probes = e.Probes.Pick(rows)
-	for id, array := range e.Arrays {
-		e.Arrays[id] = array.Pick(rows)
-	}
-	return e
+	return asTSV(t, succeed(t, "mlda", e, given))
 }
 
 // TestFindsPlantedLoci measures the figures in docs/mlda.md; run it with -v.
@@ -74,7 +51,7 @@ func TestFindsPlantedLoci(t *testing.T) {
 			result, err := run(t, simulation.Experiment, nil)
 			require.NoError(t, err)
 
-			probes, directions := valuesOf(result, "loci", "probe").(table.Texts), valuesOf(result, "loci", "direction").(table.Texts)
+			probes, directions := texts(result, "loci", "probe"), texts(result, "loci", "direction")
 			planted, called = planted+len(simulation.Loci), called+len(probes)
 			for rank, probe := range probes {
 				if simulation.Loci[probe] == directions[rank] {
@@ -108,19 +85,6 @@ func TestOrderOfProbesChangesNoScoreAndNoLocus(t *testing.T) {
 		got := tables(t, pick(simulated(t, seed), rand.New(rand.NewPCG(seed, 1)).Perm(2000)), nil)
 		require.Equal(t, want["loci"], got["loci"], "seed %d", seed)
 		require.Equal(t, lines(want["scores"]), lines(got["scores"]), "seed %d", seed)
-	}
-}
-
-func TestTablesAreThoseDeclared(t *testing.T) {
-	result, err := run(t, simulated(t, 1), nil)
-	require.NoError(t, err)
-	declared := analysis.Methods()[0].Tables
-	require.Len(t, result.Tables, len(declared))
-	for i, each := range result.Tables {
-		assert.Equal(t, declared[i].Name, each.Name)
-		for _, column := range each.Columns {
-			assert.Equal(t, each.Len(), column.Values.Len(), "%s.%s", each.Name, column.Name)
-		}
 	}
 }
 
@@ -275,7 +239,7 @@ func TestAnyNumbersGiveAResultOrAReason(t *testing.T) {
 func TestProgressRisesAndCancellationStops(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	e := simulated(t, 1)
-	plan, err := analysis.Prepare(e.Design, "mlda", params{"baseline": simulate.Baseline})
+	plan, err := analysis.Prepare(e.Outline(), "mlda", params{"baseline": simulate.Baseline})
 	require.NoError(t, err)
 
 	ctx, cancel := context.WithCancel(t.Context())

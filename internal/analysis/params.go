@@ -20,6 +20,7 @@ const (
 	Boolean ParamType = "boolean"
 	String  ParamType = "string"
 	List    ParamType = "list" // of strings
+	Numbers ParamType = "numbers"
 )
 
 // Param declares one parameter of a method.
@@ -42,12 +43,22 @@ func (p Params) number(param Param) float64 { return valueAs[float64](p[param.Na
 func (p Params) boolean(param Param) bool   { return valueAs[bool](p[param.Name]) }
 func (p Params) text(param Param) string    { return valueAs[string](p[param.Name]) }
 
-func (p Params) list(param Param) []string {
-	var list []string
-	for _, item := range valueAs[[]any](p[param.Name]) {
-		list = append(list, valueAs[string](item))
+func (p Params) list(param Param) []string     { return itemsAs[string](p[param.Name]) }
+func (p Params) numbers(param Param) []float64 { return itemsAs[float64](p[param.Name]) }
+
+// setDefault fills in a parameter whose default depends on the experiment.
+func (p Params) setDefault(param Param, value any) {
+	if p[param.Name] == nil {
+		p[param.Name] = value
 	}
-	return list
+}
+
+func itemsAs[T any](list any) []T {
+	var items []T
+	for _, item := range valueAs[[]any](list) {
+		items = append(items, valueAs[T](item))
+	}
+	return items
 }
 
 // valueAs returns the zero value for null.
@@ -82,23 +93,27 @@ func resolveParams(declared []Param, given map[string]any) (Params, error) {
 
 // accept reports whether a value has the parameter's type and is in its range.
 func (p Param) accept(value any) (any, bool) {
+	if itemType, isList := map[ParamType]ParamType{List: String, Numbers: Number}[p.Type]; isList {
+		items, ok := value.([]any)
+		if !ok {
+			items = []any{value} // R's httr sends a list of one as a scalar.
+		}
+		p.Type = itemType
+		return items, !slices.ContainsFunc(items, func(item any) bool { return !p.admits(item) })
+	}
+	return value, p.admits(value)
+}
+
+func (p Param) admits(value any) bool {
 	switch v := value.(type) {
 	case float64:
-		return v, (p.Type == Number || p.Type == Integer && v == math.Trunc(v)) && p.inRange(v)
+		return (p.Type == Number || p.Type == Integer && v == math.Trunc(v)) && p.inRange(v)
 	case bool:
-		return v, p.Type == Boolean
+		return p.Type == Boolean
 	case string:
-		if p.Type == List {
-			return []any{v}, true // R's httr sends a list of one as a scalar.
-		}
-		return v, p.Type == String && (p.Choices == nil || slices.Contains(p.Choices, v))
-	case []any:
-		return v, p.Type == List && !slices.ContainsFunc(v, func(item any) bool {
-			_, isString := item.(string)
-			return !isString
-		})
+		return p.Type == String && (p.Choices == nil || slices.Contains(p.Choices, v))
 	}
-	return nil, false
+	return false
 }
 
 func (p Param) inRange(v float64) bool {
@@ -122,5 +137,6 @@ func (p Param) expectation() string {
 		Boolean: "true or false",
 		String:  "a string",
 		List:    "a list of strings",
+		Numbers: "a list of numbers",
 	}[p.Type] + strings.Join(bounds, " and")
 }

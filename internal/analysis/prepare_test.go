@@ -13,15 +13,15 @@ import (
 )
 
 // design has the samples s1, s2, … in the given classes.
-func design(classes ...string) experiment.Design {
+func design(classes ...string) experiment.Outline {
 	d := experiment.Design{Kind: experiment.Digestion, Scale: experiment.Raw}
 	for i, class := range classes {
 		d.Samples = append(d.Samples, experiment.Sample{Name: "s" + strconv.Itoa(i+1), Class: class, Arrays: []string{"1", "2"}})
 	}
-	return d
+	return experiment.Outline{Design: d}
 }
 
-func prepare(t *testing.T, d experiment.Design, given string) (analysis.Plan, error) {
+func prepare(t *testing.T, d experiment.Outline, given string) (analysis.Plan, error) {
 	t.Helper()
 	var decoded params
 	require.NoError(t, json.Unmarshal([]byte(given), &decoded))
@@ -53,7 +53,7 @@ func TestExclusionComesBeforeClasses(t *testing.T) {
 func TestPrepareRefuses(t *testing.T) {
 	two := design("a", "b")
 	for _, test := range []struct {
-		design      experiment.Design
+		design      experiment.Outline
 		given, want string
 	}{
 		{two, `{}`, "baseline is required, to fix the direction of the comparison; the classes are a, b"},
@@ -75,7 +75,7 @@ func TestPrepareRefuses(t *testing.T) {
 		{two, `{"score_flagged": 1}`, "true or false"},
 		{two, `{"background": "divide"}`, "one of multiplicative, subtract, none"},
 		{two, `{"trim": -1, "other": 1}`, "not -1\nunknown parameter"},
-		{experiment.Design{Kind: experiment.Ratios, Samples: two.Samples}, `{}`, "needs digested and undigested"},
+		{experiment.Outline{Design: experiment.Design{Kind: experiment.Ratios, Samples: two.Samples}}, `{}`, "needs digested and undigested"},
 	} {
 		_, err := prepare(t, test.design, test.given)
 		assert.ErrorContains(t, err, test.want, test.given)

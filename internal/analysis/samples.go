@@ -99,13 +99,21 @@ func resolveClasses(samples []experiment.Sample, params Params) error {
 	return nil
 }
 
-// inClass returns the values that belong to the samples of one class.
-func inClass[T any](class string, samples []experiment.Sample, values []T) []T {
-	var members []T
-	for i, sample := range samples {
-		if class != "" && sample.Class == class {
-			members = append(members, values[i])
-		}
+// resolveComparison is resolveClasses for a method that gives nothing without two
+// classes of at least minSize samples each.
+func resolveComparison(samples []experiment.Sample, params Params, minSize int) error {
+	if err := resolveClasses(samples, params); err != nil {
+		return err
 	}
-	return members
+	baseline, cases := membersOf(params.text(baselineParam), samples), membersOf(params.text(caseParam), samples)
+	if min(len(baseline), len(cases)) < minSize {
+		return fmt.Errorf("the comparison needs two classes of at least %d samples each, and the baseline class has %d and the case class %d",
+			minSize, len(baseline), len(cases))
+	}
+	return nil
+}
+
+// membersOf returns the indices of the samples in a class.
+func membersOf(class string, samples []experiment.Sample) []int {
+	return where(samples, func(s experiment.Sample) bool { return class != "" && s.Class == class })
 }

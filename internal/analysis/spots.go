@@ -8,9 +8,14 @@ import (
 )
 
 var backgroundParam = Param{
-	Name: "background", Type: String, Default: string(experiment.Multiplicative),
-	Choices:     []string{string(experiment.Multiplicative), string(experiment.Subtract), string(experiment.NoCorrection)},
-	Description: "How background columns, where there are any, correct their channels: divide by them, subtract them, or leave them unused.",
+	Name: "background", Type: String,
+	Choices: []string{string(experiment.Multiplicative), string(experiment.Subtract), string(experiment.NoCorrection)},
+	Description: "How background columns, where there are any, correct their channels: divide by them, subtract them, or leave them unused. " +
+		"Defaults to multiplicative for digested/undigested intensities, and to subtract for test/reference ones.",
+}
+
+func resolveBackground(kind experiment.Kind, params Params) {
+	params.setDefault(backgroundParam, string(kind.DefaultCorrection()))
 }
 
 // prepareSpots returns the spots of every array, in the order of e.ArrayIDs.

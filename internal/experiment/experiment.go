@@ -79,6 +79,33 @@ type Design struct {
 	Samples []Sample
 }
 
+// Outline is a design with the counts that decide which methods suit it.
+type Outline struct {
+	Design
+
+	Probes            int
+	Controls, Islands int // among the probes that are not excluded
+}
+
+// Outline counts the experiment's probes.
+func (e *Experiment) Outline() Outline {
+	p, outline := e.Probes, Outline{Design: e.Design, Probes: len(e.Probes.Names)}
+	islands := map[string]bool{}
+	for row := range p.Names {
+		if p.Excluded != nil && p.Excluded[row] {
+			continue
+		}
+		if p.Control != nil && p.Control[row] {
+			outline.Controls++
+		}
+		if p.Island != nil && p.Island[row] != "" {
+			islands[p.Island[row]] = true
+		}
+	}
+	outline.Islands = len(islands)
+	return outline
+}
+
 // Experiment is a design with its measurements.
 type Experiment struct {
 	Design
@@ -120,17 +147,6 @@ type Probes struct {
 	Chrom    []string
 	Start    []float64
 	End      []float64
-}
-
-// Controls counts the unmethylated controls.
-func (p Probes) Controls() int {
-	n := 0
-	for _, isControl := range p.Control {
-		if isControl {
-			n++
-		}
-	}
-	return n
 }
 
 // Pick returns the probes at the given rows.

@@ -18,6 +18,15 @@ type Sample struct {
 	Metadata map[string]string `json:"metadata,omitempty"`
 }
 
+// Names lists the samples' names.
+func Names(samples []Sample) []string {
+	names := make([]string, len(samples))
+	for i, sample := range samples {
+		names[i] = sample.Name
+	}
+	return names
+}
+
 // Classes lists the samples' classes, in order of first appearance.
 func Classes(samples []Sample) []string {
 	var classes []string
@@ -69,7 +78,7 @@ func Sheet(samples []Sample) table.Table {
 		maps.Copy(keys, sample.Metadata)
 	}
 	columns := []table.Column{
-		table.Of("sample", samples, func(s Sample) string { return s.Name }),
+		{Name: "sample", Values: table.Texts(Names(samples))},
 		table.Of("class", samples, func(s Sample) string { return s.Class }),
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {

@@ -1,6 +1,11 @@
 package experiment
 
-import "math"
+import (
+"math"
+"slices"
+
+"gonum.org/v1/gonum/floats"
+)
 
 // Quality says how far a spot can be trusted. Larger is worse.
 type Quality uint8
@@ -34,6 +39,15 @@ const (
 	NoCorrection   Correction = "none"
 )
 
+// DefaultCorrection returns the correction that is usual for the kind: the MLDA
+// paper's for digestion, and otherwise limma's.
+func (k Kind) DefaultCorrection() Correction {
+	if k == Digestion {
+		return Multiplicative
+	}
+	return Subtract
+}
+
 // Spots is an array as the methods see it.
 type Spots struct {
 	// Channels holds corrected log2 values, in the order of [Kind.Channels]. It
@@ -65,6 +79,34 @@ func (e *Experiment) Spots(id ArrayID, correction Correction) Spots {
 		spots.Channels = append(spots.Channels, values)
 	}
 	return spots
+}
+
+// Ratios returns log2 ratios in which positive means methylated, with NaN for the
+// spots that are worse than worst. It may share memory with the experiment.
+func (s Spots) Ratios(kind Kind, worst Quality) []float64 {
+	first, ratios := s.Channels[0], s.Channels[0]
+	switch kind {
+	case Digestion:
+		ratios = floats.SubTo(make([]float64, len(first)), s.Channels[1], first)
+	case Reference:
+		ratios = floats.SubTo(make([]float64, len(first)), first, s.Channels[1])
+	}
+	for i, quality := range s.Quality {
+		if quality > worst && !math.IsNaN(ratios[i]) {
+			if &ratios[0] == &first[0] {
+				ratios = slices.Clone(first)
+			}
+			ratios[i] = math.NaN()
+		}
+	}
+	return ratios
+}
+
+// Brightness returns the mean of each spot's two log2 intensities.
+func (s Spots) Brightness() []float64 {
+	means := floats.AddTo(make([]float64, len(s.Quality)), s.Channels[0], s.Channels[1])
+	floats.Scale(0.5, means)
+	return means
 }
 
 // corrected returns a channel in log2, without its background. Values that have

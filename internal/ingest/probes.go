@@ -48,7 +48,7 @@ func nameProbes(names []string) (rows map[string]int, unnamed int) {
 
 // joinProbes puts the rows of every table in the order of the first, by probe
 // name, and merges their annotation.
-func (a *assembly) joinProbes(tables []*wideTable) experiment.Probes {
+func (a *assembly) joinProbes(tables []*wideTable) map[string]table.Values {
 	first := tables[0].probeColumn()
 	annotation := map[string]table.Values{}
 	for i, t := range tables {
@@ -71,14 +71,22 @@ func (a *assembly) joinProbes(tables []*wideTable) experiment.Probes {
 			if order != nil {
 				values = values.Pick(order)
 			}
-			earlier, ok := annotation[column.name]
-			if ok && !bytes.Equal(table.AppendEncoded(nil, earlier), table.AppendEncoded(nil, values)) {
-				a.add(column.at.problem("the column differs from the one of the same name in an earlier table; make them agree, or keep only one"))
-			}
-			annotation[column.name] = values
+			a.merge(annotation, column, values)
 		}
 	}
-	return experiment.ProbesFrom(annotation)
+	return annotation
+}
+
+// merge adds a column to annotation, which must not have other values for it.
+func (a *assembly) merge(annotation map[string]table.Values, column *annotationColumn, values table.Values) {
+	if earlier, ok := annotation[column.name]; ok && !sameValues(earlier, values) {
+		a.add(column.at.problem("the column differs from the one of the same name in another file; make them agree, or keep only one"))
+	}
+	annotation[column.name] = values
+}
+
+func sameValues(a, b table.Values) bool {
+	return bytes.Equal(table.AppendEncoded(nil, a), table.AppendEncoded(nil, b))
 }
 
 // matchProbes returns the row in other of each probe of first, or nil if the two

@@ -7,6 +7,7 @@ package ingest
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"dmh/internal/experiment"
 )
@@ -34,6 +35,7 @@ type Upload struct {
 	files  []experiment.File
 	tables []*wideTable
 	sheet  *sheet
+	probes []*wideTable
 }
 
 // NewUpload returns an upload with no files.
@@ -44,8 +46,17 @@ func NewUpload(limits Limits) *Upload {
 // AddData reads a wide table.
 func (u *Upload) AddData(name string, r io.Reader) error {
 	return u.read(name, r, experiment.ColumnProbe, func(rows *rowReader) error {
-		t, err := readWide(rows, &u.cellsLeft)
+		t, err := readWide(rows, true, &u.cellsLeft)
 		u.tables = append(u.tables, t)
+		return err
+	})
+}
+
+// AddProbes reads a table of annotation alone.
+func (u *Upload) AddProbes(name string, r io.Reader) error {
+	return u.read(name, r, experiment.ColumnProbe, func(rows *rowReader) error {
+		t, err := readWide(rows, false, &u.cellsLeft)
+		u.probes = append(u.probes, t)
 		return err
 	})
 }
@@ -98,7 +109,7 @@ func (u *Upload) Finish(opts Options) (Result, error) {
 		a       assembly
 		columns []*dataColumn
 	)
-	for _, t := range u.tables {
+	for _, t := range slices.Concat(u.tables, u.probes) {
 		t.settleDecimals(opts.Decimal, &a.problems)
 		columns = append(columns, t.data...)
 		for _, column := range t.ignored {
@@ -107,7 +118,11 @@ func (u *Upload) Finish(opts Options) (Result, error) {
 			}
 		}
 	}
-	probes := a.joinProbes(u.tables)
+	annotation := a.joinProbes(u.tables)
+	for _, file := range u.probes {
+		a.annotate(annotation, file)
+	}
+	probes := experiment.ProbesFrom(annotation)
 	arrays, kind := a.groupArrays(columns, u.sheet)
 	samples := a.samplesOf(arrays)
 	if u.sheet != nil {

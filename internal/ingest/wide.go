@@ -100,9 +100,9 @@ func (c *ignoredColumn) add(cell string, _ int) error {
 }
 
 // readWide parses a wide table, and takes its cells off cellsLeft.
-func readWide(rows *rowReader, cellsLeft *int) (*wideTable, error) {
+func readWide(rows *rowReader, hasData bool, cellsLeft *int) (*wideTable, error) {
 	t := &wideTable{file: rows.source.name}
-	parsers, found := t.layOut(rows)
+	parsers, found := t.layOut(rows, hasData)
 	if err := found.err(); err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func readWide(rows *rowReader, cellsLeft *int) (*wideTable, error) {
 }
 
 // layOut decides from the header what each column holds.
-func (t *wideTable) layOut(rows *rowReader) ([]columnParser, problems) {
+func (t *wideTable) layOut(rows *rowReader, hasData bool) ([]columnParser, problems) {
 	var (
 		found     problems
 		parsers   = make([]columnParser, len(rows.header))
@@ -148,7 +148,7 @@ func (t *wideTable) layOut(rows *rowReader) ([]columnParser, problems) {
 			annotated[name] = true
 			column := &annotationColumn{at: at, name: name, kind: kind}
 			t.annotations, parsers[i] = append(t.annotations, column), column
-		} else if isData && (ratios || field != experiment.LogRatio) {
+		} else if hasData && isData && (ratios || field != experiment.LogRatio) {
 			column := &dataColumn{at: at, stem: stem, field: field}
 			t.data, parsers[i] = append(t.data, column), column
 		} else {
@@ -156,7 +156,7 @@ func (t *wideTable) layOut(rows *rowReader) ([]columnParser, problems) {
 			t.ignored, parsers[i] = append(t.ignored, column), column
 		}
 	}
-	if len(t.data) == 0 {
+	if hasData && len(t.data) == 0 {
 		found.add(rows.at(-1).problem("the table has no data columns; name them <sample>.<array>.digested and <sample>.<array>.undigested"))
 	}
 	return parsers, found

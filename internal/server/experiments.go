@@ -45,7 +45,7 @@ func (s *Server) DeleteExperiment(ctx context.Context, request DeleteExperimentR
 
 func (s *Server) GetExperimentData(ctx context.Context, request GetExperimentDataRequestObject) (GetExperimentDataResponseObject, error) {
 	wide, err := s.Store.ExperimentData(ctx, request.ID)
-	return download{name: wide.Name, separator: table.TSV, write: func(w io.Writer) error {
+	return download{name: wide.Name, format: api.TableFormatTSV, write: func(w io.Writer) error {
 		return wide.Export(ctx, w, table.Query{}, table.TSV)
 	}}, err
 }
@@ -53,7 +53,7 @@ func (s *Server) GetExperimentData(ctx context.Context, request GetExperimentDat
 func (s *Server) GetExperimentSamples(ctx context.Context, request GetExperimentSamplesRequestObject) (GetExperimentSamplesResponseObject, error) {
 	e, err := s.Store.Experiment(ctx, request.ID)
 	sheet := experiment.Sheet(e.Samples)
-	return download{name: sheet.Name, separator: table.TSV, write: func(w io.Writer) error {
+	return download{name: sheet.Name, format: api.TableFormatTSV, write: func(w io.Writer) error {
 		return sheet.Write(w, table.TSV)
 	}}, err
 }
@@ -64,8 +64,9 @@ func experimentJSON(e store.Experiment) api.Experiment {
 		Name:         e.Name,
 		Kind:         api.ExperimentKind(e.Kind),
 		Scale:        api.Scale(e.Scale),
-		ProbeCount:   e.ProbeCount,
-		ControlCount: e.ControlCount,
+		ProbeCount:   e.Probes,
+		ControlCount: e.Controls,
+IslandCount: e.Islands,
 		Samples:      mapSlice(e.Samples, sampleJSON),
 		Files: mapSlice(e.Files, func(f experiment.File) api.File {
 			return api.File{Name: f.Name, Bytes: f.Bytes, SHA256: f.SHA256}

@@ -17,7 +17,7 @@ func (s *Server) CreateJob(ctx context.Context, request CreateJobRequestObject) 
 	if err != nil {
 		return nil, err
 	}
-	plan, err := analysis.Prepare(e.Design, request.Body.Method, request.Body.Params)
+	plan, err := analysis.Prepare(e.Outline, request.Body.Method, request.Body.Params)
 	if err != nil {
 		return nil, withStatus(http.StatusUnprocessableEntity, err)
 	}

@@ -34,10 +34,9 @@ func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObje
 		return nil, withStatus(http.StatusBadRequest, err)
 	}
 
-	separators := map[api.TableFormat]table.Separator{api.TableFormatTSV: table.TSV, api.TableFormatCSV: table.CSV}
-	if separator, ok := separators[valueOf(params.Format)]; ok {
-		return download{name: stored.Name, separator: separator, write: func(w io.Writer) error {
-			return stored.Export(ctx, w, query, separator)
+	if format := valueOf(params.Format); format != "" && format != api.TableFormatJSON {
+		return download{name: stored.Name, format: format, write: func(w io.Writer) error {
+			return export(ctx, w, stored, query, format)
 		}}, nil
 	}
 
@@ -47,6 +46,20 @@ func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObje
 		page.next = sameURLWith(ctx, "offset", strconv.Itoa(end))
 	}
 	return page, err
+}
+
+func export(ctx context.Context, w io.Writer, stored table.Stored, query table.Query, format api.TableFormat) error {
+	switch format {
+	case api.TableFormatTSV:
+		return stored.Export(ctx, w, query, table.TSV)
+	case api.TableFormatCSV:
+		return stored.Export(ctx, w, query, table.CSV)
+	}
+	err := stored.ExportBED(ctx, w, query)
+	if errors.Is(err, table.ErrNoCoordinates) {
+		return withStatus(http.StatusUnprocessableEntity, err)
+	}
+	return err
 }
 
 // jobTable opens a result table, or explains why the job has none of that name.
@@ -93,7 +106,7 @@ func (p tablePage) VisitGetJobTableResponse(w http.ResponseWriter) error {
 // download is a response that streams a table as a file.
 type download struct {
 	name      string
-	separator table.Separator
+	format api.TableFormat
 	write     func(io.Writer) error
 }
 
@@ -104,11 +117,10 @@ func (d download) VisitGetExperimentDataResponse(w http.ResponseWriter) error { 
 func (d download) VisitGetExperimentSamplesResponse(w http.ResponseWriter) error { return d.send(w) }
 
 func (d download) send(w http.ResponseWriter) error {
-	mediaType, extension := "text/tab-separated-values", ".tsv"
-	if d.separator == table.CSV {
-		mediaType, extension = "text/csv", ".csv"
-	}
+	mediaType := map[api.TableFormat]string{
+		api.TableFormatTSV: "text/tab-separated-values", api.TableFormatCSV: "text/csv", api.TableFormatBED: "text/plain",
+	}[d.format]
 	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.name + extension}))
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.name + "." + string(d.format)}))
 	return d.write(w)
 }

@@ -83,6 +83,8 @@ func (s *Server) readForm(form *multipart.Reader, upload *ingest.Upload, fields 
 		switch name := part.FormName(); {
 		case name == "data":
 			err = upload.AddData(fileName(part), part)
+		case name == "probes":
+			err = upload.AddProbes(fileName(part), part)
 		case name == "samples":
 			err = upload.AddSheet(fileName(part), part)
 		case schemas[name] != nil:

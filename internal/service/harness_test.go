@@ -30,6 +30,7 @@ import (
 	"dmh/internal/service"
 	"dmh/internal/simulate"
 	"dmh/internal/store"
+	"dmh/internal/table"
 )
 
 const testKey = "key-of-the-tests"
@@ -184,12 +185,18 @@ func (h *harness) get(path string) string {
 	return r.body
 }
 
-func data(text string) api.Part {
-	return api.Part{Field: "data", FileName: "data.tsv", Content: strings.NewReader(text)}
+func file(field, name, text string) api.Part {
+	return api.Part{Field: field, FileName: name, Content: strings.NewReader(text)}
 }
 
-func sheet(text string) api.Part {
-	return api.Part{Field: "samples", FileName: "samples.tsv", Content: strings.NewReader(text)}
+func data(text string) api.Part  { return file("data", "data.tsv", text) }
+func sheet(text string) api.Part { return file("samples", "samples.tsv", text) }
+
+func asText(tb testing.TB, columns []table.Column) string {
+	tb.Helper()
+	var text strings.Builder
+	require.NoError(tb, table.Table{Columns: columns}.Write(&text, table.TSV))
+	return text.String()
 }
 
 func (h *harness) upload(parts ...api.Part) *api.Experiment {
@@ -212,10 +219,15 @@ func (h *harness) store(e *experiment.Experiment) *api.Experiment {
 	return h.upload(h.parts(e)...)
 }
 
-// mlda runs a job that must succeed.
 func (h *harness) mlda(e *api.Experiment, p params) *api.Job {
 	h.tb.Helper()
-	job, err := h.RunJob(h.tb.Context(), e.ID, api.JobRequest{Method: "mlda", Params: p})
+	return h.run(e, "mlda", p)
+}
+
+// run runs a job that must succeed.
+func (h *harness) run(e *api.Experiment, method string, p params) *api.Job {
+	h.tb.Helper()
+	job, err := h.RunJob(h.tb.Context(), e.ID, api.JobRequest{Method: method, Params: p})
 	require.NoError(h.tb, err)
 	return job
 }

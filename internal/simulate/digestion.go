@@ -1,4 +1,3 @@
-// Package simulate makes seeded experiments whose truth is known.
 package simulate
 
 import (
@@ -8,12 +7,7 @@ import (
 	"math/rand/v2"
 
 	"dmh/internal/experiment"
-)
-
-// The classes of a simulated experiment. Directions are those of Case.
-const (
-	Baseline = "sensitive"
-	Case     = "resistant"
+	"dmh/internal/stats"
 )
 
 // Shares of the probes, and sizes in log2, that resemble the MLDA paper's arrays.
@@ -40,12 +34,6 @@ type Digestion struct {
 	Missing float64 // the share of spots without values
 }
 
-// Simulation is an experiment with what was planted in it.
-type Simulation struct {
-	Experiment *experiment.Experiment
-	Loci       map[string]string // the direction, hyper or hypo, by probe
-}
-
 // probe is the truth about one probe.
 type probe struct {
 	brightness float64
@@ -61,7 +49,7 @@ func (d Digestion) Simulate() (Simulation, error) {
 	case d.Probes < controls+d.Loci:
 		return Simulation{}, fmt.Errorf("%d probes are too few for %d controls and %d loci", d.Probes, controls, d.Loci)
 	case !(d.Missing >= 0 && d.Missing < 1):
-		return Simulation{}, errors.New("the share of missing spots must be at least 0 and under 1")
+		return Simulation{}, errMissingShare
 	}
 
 	random := rand.New(rand.NewPCG(d.Seed, 0))
@@ -92,7 +80,7 @@ func (d Digestion) Simulate() (Simulation, error) {
 	for i := range d.Samples {
 		d.addSample(e, i, probes, random)
 	}
-	return Simulation{Experiment: e, Loci: loci}, nil
+	return Simulation{Experiment: e, Unit: experiment.ColumnProbe, Loci: loci}, nil
 }
 
 func commonLevel(random *rand.Rand) float64 {
@@ -107,8 +95,8 @@ func commonLevel(random *rand.Rand) float64 {
 }
 
 func (d Digestion) addSample(e *experiment.Experiment, index int, probes []probe, random *rand.Rand) {
-	class := 2 * index / d.Samples
-	sample := experiment.Sample{Name: fmt.Sprintf("S%02d", index+1), Class: []string{Baseline, Case}[class], Arrays: []string{"1", "2"}}
+	sample := newSample(index, d.Samples, "1", "2")
+	class := stats.Indicator(sample.Class == Case)
 	e.Samples = append(e.Samples, sample)
 
 	levels := make([]float64, len(probes))

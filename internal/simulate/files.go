@@ -49,10 +49,10 @@ func (s Simulation) Save(folder string) error {
 }
 
 func (s Simulation) truth() table.Table {
-	probes := slices.Sorted(maps.Keys(s.Loci))
+	names := slices.Sorted(maps.Keys(s.Loci))
 	return table.Table{Columns: []table.Column{
-		{Name: "probe", Values: table.Texts(probes)},
-		table.Of("direction", probes, func(probe string) string { return s.Loci[probe] }),
+		{Name: s.Unit, Values: table.Texts(names)},
+		table.Of("direction", names, func(name string) string { return s.Loci[name] }),
 	}}
 }
 

@@ -1,6 +1,6 @@
 // Package stats holds the statistics that the methods share and gonum lacks.
 //
-// No function accepts NaN: callers leave missing values out first.
+// Unless a function says otherwise, callers leave NaN out of its input.
 package stats
 
 import (
@@ -135,4 +135,15 @@ func Between(x []float64, low, high float64) []float64 {
 		kept += Indicator(v > low) & Indicator(v < high)
 	}
 	return x[:kept]
+}
+
+// AppendPresent appends the values that are not NaN to dst.
+func AppendPresent(dst, values []float64) []float64 {
+	n := len(dst)
+	dst = slices.Grow(dst, len(values))[:n+len(values)]
+	for _, v := range values {
+		dst[n] = v
+		n += Indicator(!math.IsNaN(v))
+	}
+	return dst[:n]
 }

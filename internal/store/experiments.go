@@ -12,12 +12,10 @@ import (
 
 // Experiment describes a stored experiment, without its measurements.
 type Experiment struct {
-	experiment.Design
+	experiment.Outline
 
 	ID           uuid.UUID
 	Name         string
-	ProbeCount   int
-	ControlCount int
 	Files        []experiment.File
 	SHA256       string
 	Warnings     []string
@@ -25,11 +23,11 @@ type Experiment struct {
 	UpdatedAt    time.Time
 }
 
-const experimentColumns = `id, name, kind, scale, probe_count, control_count, samples, files, sha256, warnings, created_at, updated_at`
+const experimentColumns = `id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at`
 
 func scanExperiment(row pgx.Row) (Experiment, error) {
 	var e Experiment
-	err := row.Scan(&e.ID, &e.Name, &e.Kind, &e.Scale, &e.ProbeCount, &e.ControlCount,
+	err := row.Scan(&e.ID, &e.Name, &e.Kind, &e.Scale, &e.Probes, &e.Controls, &e.Islands,
 		&e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
 	return e, err
 }
@@ -45,12 +43,12 @@ type NewExperiment struct {
 // CreateExperiment stores an experiment, whole or not at all.
 func (s *Store) CreateExperiment(ctx context.Context, n NewExperiment) (Experiment, error) {
 	var created Experiment
-	id, data, digest := newID(), n.Data, n.Data.SHA256()
+	id, data, outline, digest := newID(), n.Data, n.Data.Outline(), n.Data.SHA256()
 	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
 		created, err = scanExperiment(tx.QueryRow(ctx, `
-			INSERT INTO experiments (id, name, kind, scale, probe_count, control_count, samples, files, sha256, warnings)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING `+experimentColumns,
-			id, n.Name, data.Kind, data.Scale, len(data.Probes.Names), data.Probes.Controls(), data.Samples, n.Files, digest, n.Warnings))
+			INSERT INTO experiments (id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING `+experimentColumns,
+			id, n.Name, data.Kind, data.Scale, outline.Probes, outline.Controls, outline.Islands, data.Samples, n.Files, digest, n.Warnings))
 		if err != nil {
 			return err
 		}

@@ -87,13 +87,18 @@ func (s Separator) writeRows(w io.Writer, out []byte, t Table) ([]byte, error) {
 // appendDelimitedText quotes as RFC 4180 does, and also around the separators of other
 // dialects, at which a spreadsheet might start a new cell with a formula.
 func appendDelimitedText(out []byte, text string) []byte {
-	if looksLikeFormula(text) {
-		text = "'" + text
-	}
+	text = guard(text)
 	if strings.ContainsAny(text, "\t,;\"\r\n") {
 		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return append(out, text...)
+}
+
+func guard(text string) string {
+	if looksLikeFormula(text) {
+		return "'" + text
+	}
+	return text
 }
 
 // looksLikeFormula also holds for a formula behind apostrophes, so that

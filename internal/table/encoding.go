@@ -16,6 +16,7 @@ import (
 //	text    8 bytes: the offset and the length of the text, as two uint32
 //
 // The texts follow the cells; their offsets count from the column's first byte.
+// Several cells may point to one text.
 
 func (k Kind) cellSize() int {
 	switch k {
@@ -31,9 +32,9 @@ func (k Kind) cellSize() int {
 // AppendEncoded appends the stored form of a column's values to dst.
 func AppendEncoded(dst []byte, values Values) []byte {
 	size := values.Len() * values.Kind().cellSize()
-	dst = slices.Grow(dst, size)
-	cells := dst[len(dst) : len(dst)+size]
-	dst = dst[:len(dst)+size]
+	start := len(dst)
+	dst = slices.Grow(dst, size)[:start+size]
+	cells := dst[start:]
 
 	switch values := values.(type) {
 	case Numbers:
@@ -53,22 +54,34 @@ func AppendEncoded(dst []byte, values Values) []byte {
 			binary.LittleEndian.PutUint16(cells[2*i:], uint16(v))
 		}
 	case Texts:
-		offset := size
-		for i, v := range values {
-			binary.LittleEndian.PutUint32(cells[8*i:], uint32(offset))
-			binary.LittleEndian.PutUint32(cells[8*i+4:], uint32(len(v)))
-			offset += len(v)
-		}
-		dst = slices.Grow(dst, offset-size)
-		for _, v := range values {
-			dst = append(dst, v...)
+		dst = appendTexts(dst, values, cells, size)
+	case Labels:
+		names := make([]byte, 8*len(values.Names))
+		dst = appendTexts(dst, values.Names, names, size)
+		cells = dst[start:]
+		for i, name := range values.Index {
+			binary.LittleEndian.PutUint64(cells[8*i:], binary.LittleEndian.Uint64(names[8*name:]))
 		}
 	}
 	return dst
 }
 
-// decode reads rows cells and, for text, the texts that follow them in the same
-// order. It keeps no reference to data.
+// appendTexts writes a cell for each text, placing them end to end from offset,
+// and then appends them to dst.
+func appendTexts(dst []byte, texts Texts, cells []byte, offset int) []byte {
+	end := offset
+	for i, text := range texts {
+		putTextSpan(cells, i, span{offset: end, length: len(text)})
+		end += len(text)
+	}
+	dst = slices.Grow(dst, end-offset)
+	for _, text := range texts {
+		dst = append(dst, text...)
+	}
+	return dst
+}
+
+// decode reads a column of rows cells. It keeps no reference to data.
 func decode(kind Kind, rows int, data []byte) Values {
 	switch kind {
 	case KindBool:
@@ -90,10 +103,10 @@ func decode(kind Kind, rows int, data []byte) Values {
 		}
 		return values
 	case KindText:
-		values, rest := make(Texts, rows), string(data[8*rows:])
+		values, texts := make(Texts, rows), string(data[8*rows:])
 		for i := range values {
-			length := textSpan(data, i).length
-			values[i], rest = rest[:length], rest[length:]
+			at := textSpan(data, i)
+			values[i] = texts[at.offset-8*rows:][:at.length]
 		}
 		return values
 	default:
@@ -111,4 +124,9 @@ func textSpan(cells []byte, i int) span {
 		offset: int(binary.LittleEndian.Uint32(cells[8*i:])),
 		length: int(binary.LittleEndian.Uint32(cells[8*i+4:])),
 	}
+}
+
+func putTextSpan(cells []byte, i int, s span) {
+	binary.LittleEndian.PutUint32(cells[8*i:], uint32(s.offset))
+	binary.LittleEndian.PutUint32(cells[8*i+4:], uint32(s.length))
 }

@@ -79,6 +79,14 @@ func (s Stored) Rows(ctx context.Context, rows []int) (Table, error) {
 
 	values := make([]Values, len(s.Fields))
 	for column, field := range s.Fields {
+		if field.Kind == KindText {
+			// The texts now lie end to end, in the order of the cells.
+			for i, offset := 0, 8*len(rows); i < len(rows); i++ {
+				length := textSpan(data[column], i).length
+				putTextSpan(data[column], i, span{offset: offset, length: length})
+				offset += length
+			}
+		}
 		values[column] = decode(field.Kind, len(rows), data[column])
 	}
 	return s.assemble(values), nil

@@ -46,7 +46,7 @@ const (
 	KindFixed  Kind = "fixed"
 )
 
-// Values is one of [Numbers], [Texts], [Bools], [Codes] and [Fixed].
+// Values is one of [Numbers], [Texts], [Labels], [Bools], [Codes] and [Fixed].
 type Values interface {
 	Len() int
 	Kind() Kind
@@ -73,6 +73,13 @@ type Numbers []float64
 
 // Texts is a column of UTF-8 strings. The empty string is missing.
 type Texts []string
+
+// Labels is a column of text that repeats a few names. It is stored as text, with
+// each name once, and reads back as [Texts].
+type Labels struct {
+	Names Texts
+	Index []int32 // into Names, for each row
+}
 
 // Bools is a column of truth values.
 type Bools []bool
@@ -123,6 +130,11 @@ func (v Texts) cell(row int) cell {
 	}
 	return cell{text: v[row]}
 }
+
+func (v Labels) Len() int               { return len(v.Index) }
+func (v Labels) Kind() Kind             { return KindText }
+func (v Labels) Pick(rows []int) Values { return Labels{v.Names, Pick(v.Index, rows)} }
+func (v Labels) cell(row int) cell      { return v.Names.cell(int(v.Index[row])) }
 
 // Pick returns the values at the given rows. A nil slice stays nil, so that an
 // absent column stays absent.

@@ -4,4 +4,4 @@ generate:
   client: true
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [SHA256, TSV, CSV]
+  additional-initialisms: [BED, SHA256, TSV, CSV]

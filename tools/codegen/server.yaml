@@ -8,4 +8,4 @@ additional-imports:
     alias: .
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [SHA256, TSV, CSV]
+  additional-initialisms: [BED, SHA256, TSV, CSV]

@@ -1,0 +1,29 @@
+// Package simulate makes seeded experiments whose truth is known.
+package simulate
+
+import (
+	"errors"
+	"fmt"
+
+	"dmh/internal/experiment"
+)
+
+// The classes of a simulated experiment. Directions are those of Case.
+const (
+	Baseline = "sensitive"
+	Case     = "resistant"
+)
+
+var errMissingShare = errors.New("the share of missing spots must be at least 0 and under 1")
+
+// Simulation is an experiment with what was planted in it.
+type Simulation struct {
+	Experiment *experiment.Experiment
+	Unit       string            // what a locus is: probe or island
+	Loci       map[string]string // each one's direction, by name
+}
+
+// newSample puts the first half of the samples in the baseline class.
+func newSample(index, samples int, arrays ...string) experiment.Sample {
+	return experiment.Sample{Name: fmt.Sprintf("S%02d", index+1), Class: []string{Baseline, Case}[2*index/samples], Arrays: arrays}
+}
