@@ -32,7 +32,7 @@ check-generated:
 
 # One package at a time, so that the benchmarks do not compete for cores.
 bench: postgres
-	go test -p 1 -run '^$$' -bench . -benchtime 3s ./internal/analysis ./internal/service
+	go test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 1h ./internal/analysis ./internal/quantile ./internal/service
 
 postgres:
 	@go run ./internal/localpg/findpg >/dev/null 2>&1 || sh scripts/install-postgres.sh

@@ -1,10 +1,10 @@
 package experiment
 
 import (
-"math"
-"slices"
+	"math"
+	"slices"
 
-"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Quality says how far a spot can be trusted. Larger is worse.

@@ -17,8 +17,13 @@ var nan = math.NaN()
 // randomIsland has a column per sample, of 2 to 500 probes and 2 to 200 samples.
 // Small ones are the commonest, since they have the most special cases.
 func randomIsland(random *rand.Rand) ([][]float64, Tau) {
-	size := func(most float64) int { return int(2 * math.Pow(most/2+0.5, math.Pow(random.Float64(), 3))) }
-	samples, probes := size(200), size(500)
+	samples, probes := 2+random.IntN(1+random.IntN(30)), 2+random.IntN(1+random.IntN(30))
+	switch random.IntN(200) {
+	case 0:
+		probes = min(2+random.IntN(600), 500)
+	case 1, 2, 3:
+		samples = min(2+random.IntN(250), 200)
+	}
 	draw := []func() float64{
 		random.NormFloat64,
 		func() float64 { return math.Round(3*random.NormFloat64()) / 10 },
@@ -94,8 +99,7 @@ func TestDualProvesEveryFitOptimal(t *testing.T) {
 		proved, mostProbes, mostSamples = proved+1, max(mostProbes, is.probes), max(mostSamples, is.samples)
 	}
 	assert.Greater(t, proved, 2500)
-	assert.Greater(t, mostProbes, 490)
-	assert.Greater(t, mostSamples, 195)
+	assert.Equal(t, []int{500, 200}, []int{mostProbes, mostSamples})
 }
 
 func TestOrderOfSamplesAndProbesChangesNothing(t *testing.T) {

@@ -66,7 +66,7 @@ type Fit struct {
 	Samples, Probes int // those with a value in the island
 	Cells           int
 	Objective       float64
-	MeanResidual float64
+	MeanResidual    float64
 
 	// These have an entry for every sample, NaN if it has no value in the island.
 	Effects, StdErrors, PValues []float64

@@ -40,8 +40,9 @@ func TimeR(b *testing.B, script string, args ...string) time.Duration {
 	return time.Duration(seconds * float64(time.Second))
 }
 
-// Against times work, and reports how many times faster it is than R.
-func Against(b *testing.B, r time.Duration, work func()) time.Duration {
+// Against times work, and reports how many times faster it is than R, and the
+// peak memory of one more run.
+func Against(b *testing.B, r time.Duration, work func()) {
 	b.Helper()
 	var times []time.Duration
 	for b.Loop() {
@@ -54,7 +55,7 @@ func Against(b *testing.B, r time.Duration, work func()) time.Duration {
 		b.ReportMetric(r.Seconds(), "R-s")
 		b.ReportMetric(float64(r)/float64(median(times)), "x-faster")
 	}
-	return median(times)
+	b.ReportMetric(PeakMB(work), "peak-MB")
 }
 
 // SaveTSV writes a table to a temporary file, and returns its path.

@@ -66,7 +66,7 @@ func experimentJSON(e store.Experiment) api.Experiment {
 		Scale:        api.Scale(e.Scale),
 		ProbeCount:   e.Probes,
 		ControlCount: e.Controls,
-IslandCount: e.Islands,
+		IslandCount:  e.Islands,
 		Samples:      mapSlice(e.Samples, sampleJSON),
 		Files: mapSlice(e.Files, func(f experiment.File) api.File {
 			return api.File{Name: f.Name, Bytes: f.Bytes, SHA256: f.SHA256}

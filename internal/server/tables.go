@@ -105,9 +105,9 @@ func (p tablePage) VisitGetJobTableResponse(w http.ResponseWriter) error {
 
 // download is a response that streams a table as a file.
 type download struct {
-	name      string
+	name   string
 	format api.TableFormat
-	write     func(io.Writer) error
+	write  func(io.Writer) error
 }
 
 func (d download) VisitGetJobTableResponse(w http.ResponseWriter) error { return d.send(w) }

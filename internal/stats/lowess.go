@@ -28,6 +28,7 @@ const (
 type Lowess struct {
 	points    []lowessPoint // sorted by x
 	rows      []int32       // where each came from
+	blocks    []moments
 	fitted    []float64
 	residuals []float64
 }
@@ -95,13 +96,14 @@ func (l *Lowess) sort(x, y []float64) {
 func (l *Lowess) smooth() {
 	points, n := l.points, len(l.points)
 	neighbours := min(max(int(lowessSpan*float64(n)+1e-7), 2), n)
+	l.blocks = appendMoments(l.blocks[:0], points)
 	width := points[n-1].x - points[0].x
 	firstAbove := func(x float64) int { return sort.Search(n, func(i int) bool { return points[i].x > x }) }
 
 	for done, at := 0, 0; done < n; at = max(done, firstAbove(points[at].x+lowessDelta*width)-1) {
 		x := points[at].x
 		left := sort.Search(n-neighbours, func(i int) bool { return x-points[i].x <= points[i+neighbours].x-x })
-		fit := fitLocally(points[left:], points[at], max(x-points[left].x, points[left+neighbours-1].x-x), width)
+		fit := l.fitLocally(points[at], max(x-points[left].x, points[left+neighbours-1].x-x), width)
 
 		from := max(done-1, 0)
 		slope := (fit - l.fitted[from]) / (x - points[from].x)
@@ -112,34 +114,6 @@ func (l *Lowess) smooth() {
 			l.fitted[done] = fit
 		}
 	}
-}
-
-// fitLocally returns the height at a point of the line through those within
-// reach of it, under tricube weights.
-func fitLocally(points []lowessPoint, at lowessPoint, reach, width float64) float64 {
-	points = points[:sort.Search(len(points), func(i int) bool { return points[i].x-at.x > nearOne*reach })]
-	points = points[sort.Search(len(points), func(i int) bool { return at.x-points[i].x <= nearOne*reach }):]
-	perReach := 1 / max(reach, 1e-300)
-
-	// u is the distance from the point, as a share of reach.
-	var sum, sumU, sumUU, sumY, sumUY float64
-	for i := range points {
-		p := &points[i]
-		u := (p.x - at.x) * perReach
-		cube := 1 - math.Abs(u*u*u)
-		w := cube * cube * (cube * p.weight)
-		sum, sumU, sumUU = sum+w, sumU+w*u, sumUU+w*u*u
-		sumY, sumUY = sumY+w*p.y, sumUY+w*u*p.y
-	}
-	if sum <= 0 {
-		return at.y
-	}
-	meanU, meanY := sumU/sum, sumY/sum
-	variance := sumUU/sum - meanU*meanU
-	if !(math.Sqrt(variance)*reach > nearZero*width) {
-		return meanY
-	}
-	return meanY - meanU*(sumUY/sum-meanU*meanY)/variance
 }
 
 // reweigh gives each point the biweight of its residual. It reports false if

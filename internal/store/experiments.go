@@ -14,13 +14,13 @@ import (
 type Experiment struct {
 	experiment.Outline
 
-	ID           uuid.UUID
-	Name         string
-	Files        []experiment.File
-	SHA256       string
-	Warnings     []string
-	CreatedAt    time.Time
-	UpdatedAt    time.Time
+	ID        uuid.UUID
+	Name      string
+	Files     []experiment.File
+	SHA256    string
+	Warnings  []string
+	CreatedAt time.Time
+	UpdatedAt time.Time
 }
 
 const experimentColumns = `id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at`

@@ -50,6 +50,31 @@ func randomTable(random *rand.Rand, rows int) table.Table {
 	}}
 }
 
+func TestLabelsReadBackAsText(t *testing.T) {
+	labels := table.Labels{Names: table.Texts{"first", "", "third"}, Index: []int32{2, 2, 0, 1, 2}}
+	s := stored(table.Table{Columns: []table.Column{{Name: "label", Values: labels}}}, new(int))
+	whole, err := s.Load(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, table.Texts{"third", "third", "first", "", "third"}, whole.Columns[0].Values)
+	some, err := s.Rows(t.Context(), []int{4, 3, 2, 0})
+	require.NoError(t, err)
+	assert.Equal(t, table.Texts{"third", "", "first", "third"}, some.Columns[0].Values)
+}
+
+func TestBEDKeepsTextInItsFieldAndDropsNoRow(t *testing.T) {
+	s := stored(table.Table{Columns: []table.Column{
+		{Name: "island", Values: table.Texts{"=CpG: 1\t2", "lost"}},
+		{Name: "chrom", Values: table.Texts{"chr1", ""}},
+		{Name: "start", Values: table.Numbers{1e8, 5}},
+	}}, new(int))
+	var out strings.Builder
+	require.ErrorIs(t, s.ExportBED(t.Context(), &out, table.Query{}), table.ErrNoCoordinates)
+	query, err := table.ParseQuery(s.Fields, []string{"chrom!=NA"}, "")
+	require.NoError(t, err)
+	require.NoError(t, s.ExportBED(t.Context(), &out, query))
+	assert.Equal(t, "chr1\t99999999\t100000000\t'=CpG:_1_2\n", out.String())
+}
+
 func TestAnyRowsReadBackAsTheyWereStored(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 60 {
