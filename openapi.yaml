@@ -30,15 +30,15 @@ paths:
       tags: [experiments]
       summary: Upload an experiment
       description: |
-        Send a form with the file `data` (one or more wide tables, joined by probe name) and
-        optionally `samples` (the sample sheet). Or send one table as the body, whatever its
-        Content-Type, with the fields in the query. Tables are TSV or CSV, plain or gzip.
+        Send a form with one or more files `data`, and any of `samples`, `probes`, `islands` and `genes`.
+        Each parameter below may be a field of the form instead. Or send one file of data as the body,
+        whatever its Content-Type.
 
-        The upload is stored whole or not at all.
+        Formats are told by their content. The upload is stored whole or not at all.
       parameters:
         - name: name
           in: query
-          description: Defaults to the name of the first table.
+          description: Defaults to the name of the experiment that is extended, or else of the first file of data.
           schema: { $ref: "#/components/schemas/Name" }
         - name: scale
           in: query
@@ -48,6 +48,52 @@ paths:
           in: query
           description: Needed only where a column does not show it, as with `12,345`.
           schema: { $ref: "#/components/schemas/Decimal" }
+        - name: log_base
+          in: query
+          description: Of log ratios, which are stored as log2. Defaults to 2, except for a GEO series matrix.
+          schema: { type: string, enum: ["2", "10", e], x-go-type: string }
+        - name: direction
+          in: query
+          description: Of log ratios. Defaults to the first or the third, except for a GEO series matrix.
+          schema: { type: string, enum: [test/reference, reference/test, undigested/digested, digested/undigested], x-go-type: string }
+        - name: reference
+          in: query
+          description: The sample sheet's own words for the reference channel, separated by commas. `*` stands for any text.
+          schema: { type: string, maxLength: 2000 }
+        - name: undigested
+          in: query
+          description: The same for the undigested channel.
+          schema: { type: string, maxLength: 2000 }
+        - name: cy5
+          in: query
+          description: The channel that Cy5 carried, on the scans for which no sample sheet says.
+          schema: { type: string, enum: [digested, undigested, test, reference], x-go-type: string }
+        - name: controls
+          in: query
+          description: |
+            Probes to mark as unmethylated controls, separated by commas or line ends. `*` stands for any
+            text, and `gene:NAME` for a gene's probes.
+          schema: { type: string, examples: ["mito*"] }
+        - name: excluded
+          in: query
+          description: Probes to leave out of every analysis, such as blanks, listed in the same way.
+          schema: { type: string, examples: ["EMPTY,3XSSC"] }
+        - name: island_padding
+          in: query
+          description: How many bases outside one of `islands` a probe's middle may lie. Defaults to 100.
+          schema: { type: integer, minimum: 0, maximum: 100000 }
+        - name: accept_low_overlap
+          in: query
+          description: Accept `islands` that hold under half the probes, which otherwise suggests a wrong genome build.
+          schema: { type: boolean }
+        - name: extends
+          in: query
+          description: An experiment whose arrays the new one starts with. It is left as it is.
+          schema: { type: string, format: uuid }
+        - name: dry_run
+          in: query
+          description: Say how the files would be read, and store nothing.
+          schema: { type: boolean }
       requestBody:
         required: true
         content:
@@ -59,6 +105,11 @@ paths:
               probe,control,A.1.digested,A.1.undigested,A.2.digested,A.2.undigested
               7_H_7,0,686,2008,563,1935
       responses:
+        "200":
+          description: The outcome of a dry run.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Reading" }
         "201":
           description: The experiment is stored.
           headers:
@@ -147,6 +198,21 @@ paths:
       summary: Download the sample sheet
       responses:
         "200": { $ref: "#/components/responses/TSV" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/experiments/{id}/qc:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getExperimentQC
+      tags: [experiments]
+      summary: Check the quality of each array
+      responses:
+        "200":
+          description: The figures of each array, and what looks wrong.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/QC" }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/experiments/{id}/jobs:
@@ -404,6 +470,10 @@ components:
       maxLength: 500
       examples: [cisplatin resistance]
 
+    ExperimentKind:
+      type: string
+      enum: [digested_undigested, test_reference, log_ratio]
+
     Scale:
       type: string
       enum: [raw, log2]
@@ -424,33 +494,41 @@ components:
 
     UploadForm:
       type: object
-      required: [data]
+      description: Any file may be gzipped, and any table may be an xlsx workbook. Other parts are the route's parameters.
+      additionalProperties: { type: string }
       properties:
         data:
           type: array
-          description: Wide tables, with a row per probe and columns named `<sample>.<array>.<field>`.
+          description: Wide or long tables, GenePix or Agilent results, GEO series matrices, or zip or tar archives of them.
           items: { type: string, format: binary }
         samples:
           type: string
           format: binary
-          description: The sample sheet, with the columns `sample`, `class` and any others as metadata.
+          description: A sample sheet with `sample` and `class`, limma targets, or a MAGE-TAB SDRF.
         probes:
           type: string
           format: binary
           description: A table with `probe` and any of `control`, `excluded`, `island`, `gene`, `chrom`, `start` and `end`.
-        name: { $ref: "#/components/schemas/Name" }
-        scale: { $ref: "#/components/schemas/Scale" }
-        decimal: { $ref: "#/components/schemas/Decimal" }
+        islands:
+          type: string
+          format: binary
+          description: A BED file or a UCSC table, by which probes with coordinates get their islands.
+        genes:
+          type: string
+          format: binary
+          description: A BED6 or refFlat file, by which they get the genes that start within 5 kb.
 
     Experiment:
       type: object
-      required: [id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at]
+      required: [id, name, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at]
       properties:
         id: { type: string, format: uuid }
         name: { type: string }
-        kind:
-          type: string
-          enum: [digested_undigested, test_reference, log_ratio]
+        extends:
+          type: [string, "null"]
+          format: uuid
+          description: The experiment that this one started from, which may since have been deleted.
+        kind: { $ref: "#/components/schemas/ExperimentKind" }
         scale: { $ref: "#/components/schemas/Scale" }
         probe_count: { type: integer }
         control_count:
@@ -476,6 +554,7 @@ components:
       examples:
         - id: 01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40
           name: cisplatin resistance
+          extends: null
           kind: digested_undigested
           scale: log2
           probe_count: 11893
@@ -490,6 +569,96 @@ components:
           warnings: ["intensities.tsv.gz: column 2 (plate) is ignored"]
           created_at: "2027-01-04T09:30:00Z"
           updated_at: "2027-01-04T09:30:00Z"
+
+    Reading:
+      type: object
+      description: The experiment that an upload would make, with the source of each array.
+      required: [name, kind, scale, probe_count, control_count, island_count, samples, arrays, sha256, warnings]
+      properties:
+        name: { type: string }
+        kind: { $ref: "#/components/schemas/ExperimentKind" }
+        scale: { $ref: "#/components/schemas/Scale" }
+        probe_count: { type: integer }
+        control_count: { type: integer }
+        island_count: { type: integer }
+        samples:
+          type: array
+          items: { $ref: "#/components/schemas/Sample" }
+        arrays:
+          type: array
+          items: { $ref: "#/components/schemas/ArrayOrigin" }
+        sha256: { type: string }
+        warnings:
+          type: array
+          items: { type: string }
+
+    ArrayOrigin:
+      type: object
+      required: [sample, array, file, format, columns]
+      properties:
+        sample: { type: string }
+        array: { type: string }
+        file: { type: string }
+        format:
+          type: string
+          description: "`wide`, `long`, `genepix`, `agilent`, `geo_series_matrix`, or `experiment` for the one that is extended."
+        columns:
+          type: object
+          description: The header that each field is read from.
+          additionalProperties: { type: string }
+      examples:
+        - { sample: A2780, array: "2", file: scans.zip/slide7.gpr, format: genepix, columns: { digested: F532 Median, undigested: F635 Median } }
+
+    QC:
+      type: object
+      required: [arrays, warnings]
+      properties:
+        arrays:
+          type: array
+          items: { $ref: "#/components/schemas/ArrayQC" }
+        warnings:
+          type: array
+          description: Arrays that look failed, mislabelled or mixed up.
+          items: { type: string }
+
+    ArrayQC:
+      type: object
+      description: Excluded probes are left out. Log ratios are those of good spots, with the default background correction.
+      required: [sample, array, good, weak, missing, saturated, log_ratio, partner, partner_correlation]
+      properties:
+        sample: { type: string }
+        array: { type: string }
+        good: { type: integer }
+        weak: { type: integer }
+        missing:
+          type: integer
+          description: Spots that are flagged bad, or have no positive corrected intensity.
+        saturated: { type: integer }
+        log_ratio: { $ref: "#/components/schemas/Quantiles" }
+        partner:
+          type: [string, "null"]
+          description: The sample's other array; of several, the one that correlates best.
+        partner_correlation: { type: [number, "null"], format: double }
+      examples:
+        - sample: A2780
+          array: "1"
+          good: 11810
+          weak: 83
+          missing: 0
+          saturated: 2
+          log_ratio: { p05: -0.2, p25: 0.1, p50: 0.4, p75: 0.8, p95: 1.5 }
+          partner: "2"
+          partner_correlation: 0.84
+
+    Quantiles:
+      type: object
+      required: [p05, p25, p50, p75, p95]
+      properties:
+        p05: { type: [number, "null"], format: double }
+        p25: { type: [number, "null"], format: double }
+        p50: { type: [number, "null"], format: double }
+        p75: { type: [number, "null"], format: double }
+        p95: { type: [number, "null"], format: double }
 
     Sample:
       type: object

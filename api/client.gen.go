@@ -105,11 +105,11 @@ type ClientInterface interface {
 
 	// CreateExperimentWithBody Upload an experiment
 	//
-	// Send a form with the file `data` (one or more wide tables, joined by probe name) and
-	// optionally `samples` (the sample sheet). Or send one table as the body, whatever its
-	// Content-Type, with the fields in the query. Tables are TSV or CSV, plain or gzip.
+	// Send a form with one or more files `data`, and any of `samples`, `probes`, `islands` and `genes`.
+	// Each parameter below may be a field of the form instead. Or send one file of data as the body,
+	// whatever its Content-Type.
 	//
-	// The upload is stored whole or not at all.
+	// Formats are told by their content. The upload is stored whole or not at all.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -168,6 +168,11 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/experiments/{id}/jobs (the `CreateJob` operationId).
 	CreateJob(ctx context.Context, id ID, params *CreateJobParams, body CreateJobJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetExperimentQC Check the quality of each array
+	//
+	// Corresponds with GET /v1/experiments/{id}/qc (the `GetExperimentQC` operationId).
+	GetExperimentQC(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetExperimentSamples Download the sample sheet
 	//
@@ -251,11 +256,11 @@ func (c *Client) ListExperiments(ctx context.Context, params *ListExperimentsPar
 
 // CreateExperimentWithBody Upload an experiment
 //
-// Send a form with the file `data` (one or more wide tables, joined by probe name) and
-// optionally `samples` (the sample sheet). Or send one table as the body, whatever its
-// Content-Type, with the fields in the query. Tables are TSV or CSV, plain or gzip.
+// Send a form with one or more files `data`, and any of `samples`, `probes`, `islands` and `genes`.
+// Each parameter below may be a field of the form instead. Or send one file of data as the body,
+// whatever its Content-Type.
 //
-// The upload is stored whole or not at all.
+// Formats are told by their content. The upload is stored whole or not at all.
 //
 // Takes any type of body and a specified content type.
 //
@@ -385,6 +390,21 @@ func (c *Client) CreateJobWithBody(ctx context.Context, id ID, params *CreateJob
 // Corresponds with POST /v1/experiments/{id}/jobs (the `CreateJob` operationId).
 func (c *Client) CreateJob(ctx context.Context, id ID, params *CreateJobParams, body CreateJobJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewCreateJobRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetExperimentQC Check the quality of each array
+//
+// Corresponds with GET /v1/experiments/{id}/qc (the `GetExperimentQC` operationId).
+func (c *Client) GetExperimentQC(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetExperimentQCRequest(c.Server, id)
 	if err != nil {
 		return nil, err
 	}
@@ -685,6 +705,138 @@ func NewCreateExperimentRequestWithBody(server string, params *CreateExperimentP
 
 		}
 
+		if params.LogBase != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "log_base", *params.LogBase, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Direction != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "direction", *params.Direction, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Reference != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "reference", *params.Reference, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Undigested != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "undigested", *params.Undigested, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cy5 != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cy5", *params.Cy5, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Controls != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "controls", *params.Controls, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Excluded != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "excluded", *params.Excluded, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.IslandPadding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "island_padding", *params.IslandPadding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.AcceptLowOverlap != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "accept_low_overlap", *params.AcceptLowOverlap, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Extends != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "extends", *params.Extends, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "uuid"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.DryRun != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "dry_run", *params.DryRun, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -920,6 +1072,40 @@ func NewCreateJobRequestWithBody(server string, id ID, params *CreateJobParams, 
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewGetExperimentQCRequest constructs an http.Request for the GetExperimentQC method
+func NewGetExperimentQCRequest(server string, id ID) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: "uuid"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/experiments/" + pathParam0 + "/qc"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -1365,11 +1551,11 @@ type ClientWithResponsesInterface interface {
 
 	// CreateExperimentWithBodyWithResponse Upload an experiment
 	//
-	// Send a form with the file `data` (one or more wide tables, joined by probe name) and
-	// optionally `samples` (the sample sheet). Or send one table as the body, whatever its
-	// Content-Type, with the fields in the query. Tables are TSV or CSV, plain or gzip.
+	// Send a form with one or more files `data`, and any of `samples`, `probes`, `islands` and `genes`.
+	// Each parameter below may be a field of the form instead. Or send one file of data as the body,
+	// whatever its Content-Type.
 	//
-	// The upload is stored whole or not at all.
+	// Formats are told by their content. The upload is stored whole or not at all.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -1434,6 +1620,13 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /v1/experiments/{id}/jobs (the `CreateJob` operationId).
 	CreateJobWithResponse(ctx context.Context, id ID, params *CreateJobParams, body CreateJobJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateJobResponse, error)
+
+	// GetExperimentQCWithResponse Check the quality of each array
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/experiments/{id}/qc (the `GetExperimentQC` operationId).
+	GetExperimentQCWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetExperimentQCResponse, error)
 
 	// GetExperimentSamplesWithResponse Download the sample sheet
 	//
@@ -1655,6 +1848,8 @@ type CreateExperimentResponse201Headers struct {
 type CreateExperimentResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Reading
 	// JSON201 the response for an HTTP 201 `application/json` response
 	JSON201 *Experiment
 	// JSONDefault the response for an HTTP default `application/json` response
@@ -1663,6 +1858,11 @@ type CreateExperimentResponse struct {
 	ApplicationProblemJSONDefault *ProblemApplicationProblemPlusJSON
 	// Headers201 the parsed response headers for an HTTP 201 response
 	Headers201 *CreateExperimentResponse201Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CreateExperimentResponse) GetJSON200() *Reading {
+	return r.JSON200
 }
 
 // GetJSON201 returns the response for an HTTP 201 `application/json` response
@@ -1992,6 +2192,61 @@ func (r CreateJobResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateJobResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetExperimentQCResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *QC
+	// JSONDefault the response for an HTTP default `application/json` response
+	JSONDefault *ProblemApplicationJSON
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *ProblemApplicationProblemPlusJSON
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetExperimentQCResponse) GetJSON200() *QC {
+	return r.JSON200
+}
+
+// GetJSONDefault returns the response for an HTTP default `application/json` response
+func (r GetExperimentQCResponse) GetJSONDefault() *ProblemApplicationJSON {
+	return r.JSONDefault
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetExperimentQCResponse) GetApplicationProblemJSONDefault() *ProblemApplicationProblemPlusJSON {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetExperimentQCResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetExperimentQCResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetExperimentQCResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetExperimentQCResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -2376,11 +2631,11 @@ func (c *ClientWithResponses) ListExperimentsWithResponse(ctx context.Context, p
 
 // CreateExperimentWithBodyWithResponse Upload an experiment
 //
-// Send a form with the file `data` (one or more wide tables, joined by probe name) and
-// optionally `samples` (the sample sheet). Or send one table as the body, whatever its
-// Content-Type, with the fields in the query. Tables are TSV or CSV, plain or gzip.
+// Send a form with one or more files `data`, and any of `samples`, `probes`, `islands` and `genes`.
+// Each parameter below may be a field of the form instead. Or send one file of data as the body,
+// whatever its Content-Type.
 //
-// The upload is stored whole or not at all.
+// Formats are told by their content. The upload is stored whole or not at all.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -2492,6 +2747,19 @@ func (c *ClientWithResponses) CreateJobWithResponse(ctx context.Context, id ID, 
 		return nil, err
 	}
 	return ParseCreateJobResponse(rsp)
+}
+
+// GetExperimentQCWithResponse Check the quality of each array
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/experiments/{id}/qc (the `GetExperimentQC` operationId).
+func (c *ClientWithResponses) GetExperimentQCWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetExperimentQCResponse, error) {
+	rsp, err := c.GetExperimentQC(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetExperimentQCResponse(rsp)
 }
 
 // GetExperimentSamplesWithResponse Download the sample sheet
@@ -2710,6 +2978,13 @@ func ParseCreateExperimentResponse(rsp *http.Response) (*CreateExperimentRespons
 	}
 
 	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Reading
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
 		var dest Experiment
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
@@ -2976,6 +3251,46 @@ func ParseCreateJobResponse(rsp *http.Response) (*CreateJobResponse, error) {
 			headers.Location = value
 		}
 		response.Headers202 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetExperimentQCResponse parses an HTTP response from a GetExperimentQCWithResponse call
+func ParseGetExperimentQCResponse(rsp *http.Response) (*GetExperimentQCResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetExperimentQCResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest QC
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case rsp.Header.Get("Content-Type") == "application/json" && true:
+		var dest ProblemApplicationJSON
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSONDefault = &dest
+
+	case rsp.Header.Get("Content-Type") == "application/problem+json" && true:
+		var dest ProblemApplicationProblemPlusJSON
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
 	}
 
 	return response, nil

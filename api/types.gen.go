@@ -4,8 +4,11 @@
 package api
 
 import (
+	"encoding/json"
+	"fmt"
 	"time"
 
+	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
@@ -147,16 +150,51 @@ func (e TableFormat) Valid() bool {
 	}
 }
 
+// ArrayOrigin Examples: {"array":"2","columns":{"digested":"F532 Median","undigested":"F635 Median"},"file":"scans.zip/slide7.gpr","format":"genepix","sample":"A2780"}
+type ArrayOrigin struct {
+	Array string `json:"array"`
+
+	// Columns The header that each field is read from.
+	Columns map[string]string `json:"columns"`
+	File    string            `json:"file"`
+
+	// Format `wide`, `long`, `genepix`, `agilent`, `geo_series_matrix`, or `experiment` for the one that is extended.
+	Format string `json:"format"`
+	Sample string `json:"sample"`
+}
+
+// ArrayQC Excluded probes are left out. Log ratios are those of good spots, with the default background correction.
+//
+// Examples: {"array":"1","good":11810,"log_ratio":{"p05":-0.2,"p25":0.1,"p50":0.4,"p75":0.8,"p95":1.5},"missing":0,"partner":"2","partner_correlation":0.84,"sample":"A2780","saturated":2,"weak":83}
+type ArrayQC struct {
+	Array    string    `json:"array"`
+	Good     int       `json:"good"`
+	LogRatio Quantiles `json:"log_ratio"`
+
+	// Missing Spots that are flagged bad, or have no positive corrected intensity.
+	Missing int `json:"missing"`
+
+	// Partner The sample's other array; of several, the one that correlates best.
+	Partner            *string  `json:"partner"`
+	PartnerCorrelation *float64 `json:"partner_correlation"`
+	Sample             string   `json:"sample"`
+	Saturated          int      `json:"saturated"`
+	Weak               int      `json:"weak"`
+}
+
 // Decimal defines model for Decimal.
 type Decimal string
 
-// Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","island_count":0,"kind":"digested_undigested","name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
+// Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","extends":null,"files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","island_count":0,"kind":"digested_undigested","name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
 type Experiment struct {
 	// ControlCount Probes marked as unmethylated controls, and not excluded.
-	ControlCount int                `json:"control_count"`
-	CreatedAt    time.Time          `json:"created_at"`
-	Files        []File             `json:"files"`
-	ID           openapi_types.UUID `json:"id"`
+	ControlCount int       `json:"control_count"`
+	CreatedAt    time.Time `json:"created_at"`
+
+	// Extends The experiment that this one started from, which may since have been deleted.
+	Extends *openapi_types.UUID `json:"extends"`
+	Files   []File              `json:"files"`
+	ID      openapi_types.UUID  `json:"id"`
 
 	// IslandCount CpG islands with a probe that is not excluded.
 	IslandCount int            `json:"island_count"`
@@ -172,7 +210,7 @@ type Experiment struct {
 	Warnings  []string  `json:"warnings"`
 }
 
-// ExperimentKind defines model for Experiment.Kind.
+// ExperimentKind defines model for ExperimentKind.
 type ExperimentKind string
 
 // ExperimentList defines model for ExperimentList.
@@ -328,6 +366,37 @@ type Provenance struct {
 	Samples []Sample `json:"samples"`
 }
 
+// QC defines model for QC.
+type QC struct {
+	Arrays []ArrayQC `json:"arrays"`
+
+	// Warnings Arrays that look failed, mislabelled or mixed up.
+	Warnings []string `json:"warnings"`
+}
+
+// Quantiles defines model for Quantiles.
+type Quantiles struct {
+	P05 *float64 `json:"p05"`
+	P25 *float64 `json:"p25"`
+	P50 *float64 `json:"p50"`
+	P75 *float64 `json:"p75"`
+	P95 *float64 `json:"p95"`
+}
+
+// Reading The experiment that an upload would make, with the source of each array.
+type Reading struct {
+	Arrays       []ArrayOrigin  `json:"arrays"`
+	ControlCount int            `json:"control_count"`
+	IslandCount  int            `json:"island_count"`
+	Kind         ExperimentKind `json:"kind"`
+	Name         string         `json:"name"`
+	ProbeCount   int            `json:"probe_count"`
+	Samples      []Sample       `json:"samples"`
+	Scale        Scale          `json:"scale"`
+	SHA256       string         `json:"sha256"`
+	Warnings     []string       `json:"warnings"`
+}
+
 // Sample defines model for Sample.
 type Sample struct {
 	Arrays []string `json:"arrays"`
@@ -375,21 +444,23 @@ type TablePage struct {
 	Total int `json:"total"`
 }
 
-// UploadForm defines model for UploadForm.
+// UploadForm Any file may be gzipped, and any table may be an xlsx workbook. Other parts are the route's parameters.
 type UploadForm struct {
-	// Data Wide tables, with a row per probe and columns named `<sample>.<array>.<field>`.
-	Data    []openapi_types.File `json:"data"`
-	Decimal *Decimal             `json:"decimal,omitempty"`
+	// Data Wide or long tables, GenePix or Agilent results, GEO series matrices, or zip or tar archives of them.
+	Data *[]openapi_types.File `json:"data,omitempty"`
 
-	// Name Examples: cisplatin resistance
-	Name *Name `json:"name,omitempty"`
+	// Genes A BED6 or refFlat file, by which they get the genes that start within 5 kb.
+	Genes *openapi_types.File `json:"genes,omitempty"`
+
+	// Islands A BED file or a UCSC table, by which probes with coordinates get their islands.
+	Islands *openapi_types.File `json:"islands,omitempty"`
 
 	// Probes A table with `probe` and any of `control`, `excluded`, `island`, `gene`, `chrom`, `start` and `end`.
 	Probes *openapi_types.File `json:"probes,omitempty"`
 
-	// Samples The sample sheet, with the columns `sample`, `class` and any others as metadata.
-	Samples *openapi_types.File `json:"samples,omitempty"`
-	Scale   *Scale              `json:"scale,omitempty"`
+	// Samples A sample sheet with `sample` and `class`, limma targets, or a MAGE-TAB SDRF.
+	Samples              *openapi_types.File `json:"samples,omitempty"`
+	AdditionalProperties map[string]string   `json:"-"`
 }
 
 // Cursor defines model for Cursor.
@@ -425,7 +496,7 @@ type ListExperimentsParams struct {
 
 // CreateExperimentParams defines parameters for CreateExperiment.
 type CreateExperimentParams struct {
-	// Name Defaults to the name of the first table.
+	// Name Defaults to the name of the experiment that is extended, or else of the first file of data.
 	Name *Name `form:"name,omitempty" json:"name,omitempty"`
 
 	// Scale Needed only where the values do not show it.
@@ -433,6 +504,40 @@ type CreateExperimentParams struct {
 
 	// Decimal Needed only where a column does not show it, as with `12,345`.
 	Decimal *Decimal `form:"decimal,omitempty" json:"decimal,omitempty"`
+
+	// LogBase Of log ratios, which are stored as log2. Defaults to 2, except for a GEO series matrix.
+	LogBase *string `form:"log_base,omitempty" json:"log_base,omitempty"`
+
+	// Direction Of log ratios. Defaults to the first or the third, except for a GEO series matrix.
+	Direction *string `form:"direction,omitempty" json:"direction,omitempty"`
+
+	// Reference The sample sheet's own words for the reference channel, separated by commas. `*` stands for any text.
+	Reference *string `form:"reference,omitempty" json:"reference,omitempty"`
+
+	// Undigested The same for the undigested channel.
+	Undigested *string `form:"undigested,omitempty" json:"undigested,omitempty"`
+
+	// Cy5 The channel that Cy5 carried, on the scans for which no sample sheet says.
+	Cy5 *string `form:"cy5,omitempty" json:"cy5,omitempty"`
+
+	// Controls Probes to mark as unmethylated controls, separated by commas or line ends. `*` stands for any
+	// text, and `gene:NAME` for a gene's probes.
+	Controls *string `form:"controls,omitempty" json:"controls,omitempty"`
+
+	// Excluded Probes to leave out of every analysis, such as blanks, listed in the same way.
+	Excluded *string `form:"excluded,omitempty" json:"excluded,omitempty"`
+
+	// IslandPadding How many bases outside one of `islands` a probe's middle may lie. Defaults to 100.
+	IslandPadding *int `form:"island_padding,omitempty" json:"island_padding,omitempty"`
+
+	// AcceptLowOverlap Accept `islands` that hold under half the probes, which otherwise suggests a wrong genome build.
+	AcceptLowOverlap *bool `form:"accept_low_overlap,omitempty" json:"accept_low_overlap,omitempty"`
+
+	// Extends An experiment whose arrays the new one starts with. It is left as it is.
+	Extends *openapi_types.UUID `form:"extends,omitempty" json:"extends,omitempty"`
+
+	// DryRun Say how the files would be read, and store nothing.
+	DryRun *bool `form:"dry_run,omitempty" json:"dry_run,omitempty"`
 }
 
 // CreateJobParams defines parameters for CreateJob.
@@ -483,3 +588,131 @@ type UpdateExperimentJSONRequestBody = ExperimentUpdate
 
 // CreateJobJSONRequestBody defines body for CreateJob for application/json ContentType.
 type CreateJobJSONRequestBody = JobRequest
+
+// Getter for additional properties for UploadForm. Returns the specified
+// element and whether it was found
+func (a UploadForm) Get(fieldName string) (value string, found bool) {
+	if a.AdditionalProperties != nil {
+		value, found = a.AdditionalProperties[fieldName]
+	}
+	return
+}
+
+// Setter for additional properties for UploadForm
+func (a *UploadForm) Set(fieldName string, value string) {
+	if a.AdditionalProperties == nil {
+		a.AdditionalProperties = make(map[string]string)
+	}
+	a.AdditionalProperties[fieldName] = value
+}
+
+// Override default JSON handling for UploadForm to handle AdditionalProperties
+func (a *UploadForm) UnmarshalJSON(b []byte) error {
+	object := make(map[string]json.RawMessage)
+	err := runtime.JSONUnmarshal(b, &object)
+	if err != nil {
+		return err
+	}
+
+	if raw, found := object["data"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Data)
+		if err != nil {
+			return fmt.Errorf("error reading 'data': %w", err)
+		}
+		delete(object, "data")
+	}
+
+	if raw, found := object["genes"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Genes)
+		if err != nil {
+			return fmt.Errorf("error reading 'genes': %w", err)
+		}
+		delete(object, "genes")
+	}
+
+	if raw, found := object["islands"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Islands)
+		if err != nil {
+			return fmt.Errorf("error reading 'islands': %w", err)
+		}
+		delete(object, "islands")
+	}
+
+	if raw, found := object["probes"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Probes)
+		if err != nil {
+			return fmt.Errorf("error reading 'probes': %w", err)
+		}
+		delete(object, "probes")
+	}
+
+	if raw, found := object["samples"]; found {
+		err = runtime.JSONUnmarshal(raw, &a.Samples)
+		if err != nil {
+			return fmt.Errorf("error reading 'samples': %w", err)
+		}
+		delete(object, "samples")
+	}
+
+	if len(object) != 0 {
+		a.AdditionalProperties = make(map[string]string)
+		for fieldName, fieldBuf := range object {
+			var fieldVal string
+			err := runtime.JSONUnmarshal(fieldBuf, &fieldVal)
+			if err != nil {
+				return fmt.Errorf("error unmarshaling field %s: %w", fieldName, err)
+			}
+			a.AdditionalProperties[fieldName] = fieldVal
+		}
+	}
+	return nil
+}
+
+// Override default JSON handling for UploadForm to handle AdditionalProperties
+func (a UploadForm) MarshalJSON() ([]byte, error) {
+	var err error
+	object := make(map[string]json.RawMessage)
+
+	if a.Data != nil {
+		object["data"], err = runtime.JSONMarshal(a.Data)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling 'data': %w", err)
+		}
+	}
+
+	if a.Genes != nil {
+		object["genes"], err = runtime.JSONMarshal(a.Genes)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling 'genes': %w", err)
+		}
+	}
+
+	if a.Islands != nil {
+		object["islands"], err = runtime.JSONMarshal(a.Islands)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling 'islands': %w", err)
+		}
+	}
+
+	if a.Probes != nil {
+		object["probes"], err = runtime.JSONMarshal(a.Probes)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling 'probes': %w", err)
+		}
+	}
+
+	if a.Samples != nil {
+		object["samples"], err = runtime.JSONMarshal(a.Samples)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling 'samples': %w", err)
+		}
+	}
+
+	for fieldName, field := range a.AdditionalProperties {
+		object[fieldName], err = runtime.JSONMarshal(field)
+		if err != nil {
+			return nil, fmt.Errorf("error marshaling '%s': %w", fieldName, err)
+		}
+	}
+	return runtime.JSONMarshal(object)
+}

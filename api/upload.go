@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,16 +17,30 @@ type Part struct {
 
 // Upload streams files to the server as a new experiment. params may be nil.
 func (c *ClientWithResponses) Upload(ctx context.Context, params *CreateExperimentParams, parts ...Part) (*Experiment, error) {
-	body, pipe := io.Pipe()
-	defer body.Close() // It ends the writer if the server answers early.
-	form := multipart.NewWriter(pipe)
-	go func() { pipe.CloseWithError(writeParts(form, parts)) }()
-
-	response, err := c.CreateExperimentWithBodyWithResponse(ctx, params, form.FormDataContentType(), body)
+	response, err := c.postForm(ctx, params, parts)
 	if err != nil {
 		return nil, err
 	}
 	return decoded(response.JSON201, response.HTTPResponse)
+}
+
+// DryRun asks how the server would read an upload, and stores nothing.
+func (c *ClientWithResponses) DryRun(ctx context.Context, params *CreateExperimentParams, parts ...Part) (*Reading, error) {
+	dry := *cmp.Or(params, &CreateExperimentParams{})
+	dry.DryRun = new(true)
+	response, err := c.postForm(ctx, &dry, parts)
+	if err != nil {
+		return nil, err
+	}
+	return decoded(response.JSON200, response.HTTPResponse)
+}
+
+func (c *ClientWithResponses) postForm(ctx context.Context, params *CreateExperimentParams, parts []Part) (*CreateExperimentResponse, error) {
+	body, pipe := io.Pipe()
+	defer body.Close() // It ends the writer if the server answers early.
+	form := multipart.NewWriter(pipe)
+	go func() { pipe.CloseWithError(writeParts(form, parts)) }()
+	return c.CreateExperimentWithBodyWithResponse(ctx, params, form.FormDataContentType(), body)
 }
 
 func writeParts(form *multipart.Writer, parts []Part) error {

@@ -4,6 +4,7 @@
 CREATE TABLE experiments (
     id            uuid PRIMARY KEY,
     name          text NOT NULL,
+    extends       uuid, -- a record only: the data is copied, and the other may be deleted
     kind          text NOT NULL,
     scale         text NOT NULL,
     probe_count   integer NOT NULL,

@@ -96,5 +96,7 @@ func Run(ctx context.Context, plan Plan, e *experiment.Experiment, progress Prog
 	}
 	e.Samples = plan.Samples
 	e.DropExcludedProbes()
-	return method.run(ctx, e, plan.Params, progress)
+	result, err := method.run(ctx, e, plan.Params, progress)
+	result.Warnings = append(backgroundWarnings(e, plan.Params), result.Warnings...)
+	return result, err
 }

@@ -45,10 +45,11 @@ func mldaMethod() Method {
 		Name:        "mlda",
 		Description: "Methylation Linear Discriminant Analysis (Dai et al. 2008), for pairs of digested/undigested arrays with unmethylated controls.",
 		Params: []Param{
-			baselineParam, caseParam, excludeParam, backgroundParam, trimParam, inconsistencyParam,
+			baselineParam, caseParam, excludeParam, backgroundParam, screenControlsParam, trimParam, inconsistencyParam,
 			consistencyParam, gridStepsParam, pValueParam, scoreFlaggedParam, dropDiscordantParam,
 		},
 		Tables: []TableInfo{
+			{controlsTable, "Each control, with its z among the others and whether it was used."},
 			{modelsTable, "The unmethylated and the methylated line of each array."},
 			{likelihoodRatiosTable, "The likelihood ratio of each probe on each array; positive means methylated."},
 			{ratesTable, "The inconsistency and consistency rates of every candidate pair of cut-offs."},
@@ -88,12 +89,16 @@ func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progr
 		return Result{}, err
 	}
 	opts := mldaOptions(params)
-	scored, err := mlda.ScoreSamples(ctx, samples, e.Probes.Control, opts, progress.ticker(len(samples)+1))
+	controls := screenControls(e.Probes, samples, params)
+	scored, err := mlda.ScoreSamples(ctx, samples, controls.used, opts, progress.ticker(len(samples)+1))
 	if err != nil {
 		return Result{}, err
 	}
 
-	result := Result{Summary: map[string]any{"probes": len(e.Probes.Names), "samples": len(samples), "compared": false}}
+	result := Result{
+		Summary:  map[string]any{"probes": len(e.Probes.Names), "samples": len(samples), "compared": false, "screened_controls": controls.removed},
+		Warnings: controls.warnings(),
+	}
 	scores := make([][]mlda.Score, len(scored))
 	for i, sample := range scored {
 		scores[i] = sample.Scores
@@ -117,7 +122,7 @@ func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progr
 		}
 		summarise(result.Summary, comparison)
 	}
-	result.Tables = mldaTables(e, scored, comparison)
+	result.Tables = append([]table.Table{controls.table}, mldaTables(e, scored, comparison)...)
 	return result, nil
 }
 

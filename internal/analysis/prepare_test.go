@@ -33,7 +33,7 @@ func TestPrepareResolvesDefaultsThatCanBePostedAgain(t *testing.T) {
 	require.NoError(t, err)
 	resolved, err := json.Marshal(plan.Params)
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3.2"], "background": "multiplicative", "trim": 0.05,
+	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3.2"], "background": "multiplicative", "screen_controls": true, "trim": 0.05,
 		"inconsistency_rate": 0.01, "consistency_rate": 1.4, "grid_steps": 30, "p_value": 0.01,
 		"score_flagged": false, "drop_discordant": true}`, string(resolved))
 	assert.Equal(t, []string{"1"}, plan.Samples[2].Arrays)

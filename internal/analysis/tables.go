@@ -10,6 +10,7 @@ import (
 
 // The names of the result tables.
 const (
+	controlsTable         = "controls"
 	cutoffsTable          = "cutoffs"
 	differentialTable     = "differential"
 	effectsTable          = "effects"

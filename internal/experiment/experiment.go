@@ -42,6 +42,7 @@ const (
 	TestBackground       Field = Test + backgroundSuffix
 	ReferenceBackground  Field = CommonReference + backgroundSuffix
 	Flag                 Field = "flag"
+	Saturated            Field = "saturated"
 
 	backgroundSuffix = "_background"
 )
@@ -135,6 +136,14 @@ func (id ArrayID) String() string {
 type Array struct {
 	Values map[Field][]float64 // NaN where missing
 	Flags  []int8              // GenePix flags; nil if the upload had none
+
+	// Saturated is 1 where the scanner reached its limit; nil if the upload did not say.
+	Saturated []int8
+}
+
+// Codes returns the values of the field Flag or Saturated, and nil for any other.
+func (a Array) Codes(field Field) []int8 {
+	return map[Field][]int8{Flag: a.Flags, Saturated: a.Saturated}[field]
 }
 
 // Probes holds the annotation of each spot. Every slice but Names may be nil.
@@ -165,7 +174,7 @@ func (p Probes) Pick(rows []int) Probes {
 
 // Pick returns the spots at the given rows.
 func (a Array) Pick(rows []int) Array {
-	picked := Array{Values: make(map[Field][]float64, len(a.Values)), Flags: table.Pick(a.Flags, rows)}
+	picked := Array{Values: make(map[Field][]float64, len(a.Values)), Flags: table.Pick(a.Flags, rows), Saturated: table.Pick(a.Saturated, rows)}
 	for field, values := range a.Values {
 		picked.Values[field] = table.Pick(values, rows)
 	}

@@ -81,6 +81,27 @@ func (e *Experiment) Spots(id ArrayID, correction Correction) Spots {
 	return spots
 }
 
+// LostToBackground counts the spots of an array that have intensities, but none
+// that are positive once they are corrected.
+func (e *Experiment) LostToBackground(id ArrayID, correction Correction) (lost int) {
+	values, channels := e.Arrays[id].Values, e.Kind.Channels()
+	if correction == NoCorrection || values[channels[0].Background()] == nil {
+		return 0
+	}
+	zero := map[Scale]float64{Raw: 0, Log2: math.Inf(-1)}[e.Scale]
+	survives := func(foreground, background float64) bool {
+		return correction == Subtract && foreground > background || correction == Multiplicative && background > zero
+	}
+	first, second := values[channels[0]], values[channels[1]]
+	firstBackground, secondBackground := values[channels[0].Background()], values[channels[1].Background()]
+	for i := range first {
+		if first[i] > zero && second[i] > zero && (!survives(first[i], firstBackground[i]) || !survives(second[i], secondBackground[i])) {
+			lost++
+		}
+	}
+	return lost
+}
+
 // Ratios returns log2 ratios in which positive means methylated, with NaN for the
 // spots that are worse than worst. It may share memory with the experiment.
 func (s Spots) Ratios(kind Kind, worst Quality) []float64 {

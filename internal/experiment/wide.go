@@ -48,17 +48,24 @@ func present(columns ...table.Column) []table.Column {
 	return slices.DeleteFunc(columns, func(c table.Column) bool { return c.Values == nil })
 }
 
+// Annotation returns every column that describes the probes.
+func (p Probes) Annotation() []table.Column {
+	return append(p.Columns(), present(
+		optional(ColumnControl, table.Bools(p.Control)),
+		optional(ColumnExcluded, table.Bools(p.Excluded)),
+	)...)
+}
+
 // Wide returns the experiment as a wide table, which shares its memory.
 func (e *Experiment) Wide() table.Table {
-	columns := append(e.Probes.Columns(),
-		optional(ColumnControl, table.Bools(e.Probes.Control)),
-		optional(ColumnExcluded, table.Bools(e.Probes.Excluded)),
-	)
+	columns := e.Probes.Annotation()
 	for _, id := range e.ArrayIDs() {
 		for _, field := range e.Kind.Fields() {
 			columns = append(columns, optional(id.Column(field), table.Numbers(e.Arrays[id].Values[field])))
 		}
-		columns = append(columns, optional(id.Column(Flag), table.Codes(e.Arrays[id].Flags)))
+		for _, field := range []Field{Flag, Saturated} {
+			columns = append(columns, optional(id.Column(field), table.Codes(e.Arrays[id].Codes(field))))
+		}
 	}
 	return table.Table{Name: "data", Columns: present(columns...)}
 }
@@ -77,7 +84,11 @@ func FromWide(design Design, wide table.Table) *Experiment {
 	}
 	e := &Experiment{Design: design, Probes: ProbesFrom(columns), Arrays: map[ArrayID]Array{}}
 	for _, id := range design.ArrayIDs() {
-		array := Array{Values: map[Field][]float64{}, Flags: valuesOf[table.Codes](columns, id.Column(Flag))}
+		array := Array{
+			Values:    map[Field][]float64{},
+			Flags:     valuesOf[table.Codes](columns, id.Column(Flag)),
+			Saturated: valuesOf[table.Codes](columns, id.Column(Saturated)),
+		}
 		for _, field := range design.Kind.Fields() {
 			if values := valuesOf[table.Numbers](columns, id.Column(field)); values != nil {
 				array.Values[field] = values

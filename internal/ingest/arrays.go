@@ -1,11 +1,13 @@
 package ingest
 
 import (
+	"context"
 	"hash/maphash"
 	"math"
 	"slices"
 
 	"dmh/internal/experiment"
+	"dmh/internal/parallel"
 	"dmh/internal/table"
 )
 
@@ -13,36 +15,39 @@ import (
 type arrayColumns struct {
 	id     experiment.ArrayID
 	at     Position // of its first column
+	format Format
 	fields map[experiment.Field]*dataColumn
 }
 
 // groupArrays sorts data columns into arrays, in order of first appearance, and
 // finds the kind of experiment that they belong to.
-func (a *assembly) groupArrays(columns []*dataColumn, sheet *sheet) ([]arrayColumns, experiment.Kind) {
+func (a *assembly) groupArrays(tables []*dataTable) ([]arrayColumns, experiment.Kind) {
 	var (
 		arrays  []arrayColumns
 		indexOf = map[experiment.ArrayID]int{}
 		kind    = experiment.Ratios
 		example *dataColumn // the first column that showed the kind
 	)
-	for _, column := range columns {
-		if k := kindOf(column.field); k != "" && example == nil {
-			kind, example = k, column
-		} else if k != "" && k != kind {
-			a.add(column.at.problem("this column and %s belong to different kinds of experiment; upload them separately", example.at.Header))
-			continue
-		}
+	for _, t := range tables {
+		for _, column := range t.data {
+			if k := kindOf(column.field); k != "" && example == nil {
+				kind, example = k, column
+			} else if k != "" && k != kind {
+				a.add(column.at.problem("this column and %s belong to different kinds of experiment, as %s and as %s in %s; upload them separately",
+					example.at.Header, column.field, example.field, example.at.File))
+				continue
+			}
 
-		id := splitStem(column.stem, sheet)
-		if _, ok := indexOf[id]; !ok {
-			indexOf[id] = len(arrays)
-			arrays = append(arrays, arrayColumns{id: id, at: column.at, fields: map[experiment.Field]*dataColumn{}})
+			if _, ok := indexOf[column.id]; !ok {
+				indexOf[column.id] = len(arrays)
+				arrays = append(arrays, arrayColumns{id: column.id, at: column.at, format: t.format, fields: map[experiment.Field]*dataColumn{}})
+			}
+			fields := arrays[indexOf[column.id]].fields
+			if earlier := fields[column.field]; earlier != nil {
+				a.add(column.at.problem("array %s is repeated: its %s is already in %s", column.id, column.field, earlier.at))
+			}
+			fields[column.field] = column
 		}
-		fields := arrays[indexOf[id]].fields
-		if earlier := fields[column.field]; earlier != nil {
-			a.add(column.at.problem("array %s is repeated: its %s is already in %s, column %d", id, column.field, earlier.at.File, earlier.at.Column))
-		}
-		fields[column.field] = column
 	}
 	for _, array := range arrays {
 		a.checkPartners(array, kind)
@@ -86,24 +91,24 @@ func (a *assembly) samplesOf(arrays []arrayColumns) []experiment.Sample {
 // checkCopies refuses arrays with the same values, which a method would take
 // for perfectly consistent replicates.
 func (a *assembly) checkCopies(arrays []arrayColumns, kind experiment.Kind) {
-	var (
-		hash    maphash.Hash
-		encoded []byte
-		seen    = map[uint64]experiment.ArrayID{}
-	)
-	for _, array := range arrays {
-		hash.Reset()
-		empty := true
+	seed, digests := maphash.MakeSeed(), make([]uint64, len(arrays))
+	_ = parallel.EachWith(context.Background(), len(arrays), func(encoded *[]byte, i int) {
+		*encoded = (*encoded)[:0]
 		for _, channel := range kind.Channels() {
-			values := array.fields[channel].values
-			encoded = table.AppendEncoded(encoded[:0], table.Numbers(values))
-			hash.Write(encoded)
-			empty = empty && !slices.ContainsFunc(values, isPresent)
+			if values := arrays[i].fields[channel].values; slices.ContainsFunc(values, isPresent) {
+				*encoded = table.AppendEncoded(*encoded, table.Numbers(values))
+			}
 		}
-		if original, ok := seen[hash.Sum64()]; ok && !empty {
+		if len(*encoded) > 0 {
+			digests[i] = maphash.Bytes(seed, *encoded)
+		}
+	})
+	seen := map[uint64]experiment.ArrayID{}
+	for i, array := range arrays {
+		if original, ok := seen[digests[i]]; ok && digests[i] != 0 {
 			a.add(array.at.problem("array %s has the same values as array %s; one of them is probably a copy", array.id, original))
 		}
-		seen[hash.Sum64()] = array.id
+		seen[digests[i]] = array.id
 	}
 }
 
@@ -114,27 +119,47 @@ func isPresent(v float64) bool {
 func (c arrayColumns) array() experiment.Array {
 	array := experiment.Array{Values: map[experiment.Field][]float64{}}
 	for field, column := range c.fields {
-		if field == experiment.Flag {
-			array.Flags = flags(column.values)
-		} else {
+		switch field {
+		case experiment.Flag:
+			array.Flags = column.narrowed()
+		case experiment.Saturated:
+			array.Saturated = column.narrowed()
+		default:
 			array.Values[field] = column.values
 		}
 	}
 	return array
 }
 
-// flags narrows flags to a byte. All that do not fit one mean a bad spot.
-func flags(values []float64) []int8 {
-	narrow := make([]int8, len(values))
-	for i, v := range values {
-		switch {
-		case math.IsNaN(v):
-			narrow[i] = experiment.FlagNone
-		case v == math.Trunc(v) && math.Abs(v) <= math.MaxInt8:
-			narrow[i] = int8(v)
-		default:
-			narrow[i] = experiment.FlagBad
+func (c arrayColumns) origin() Origin {
+	origin := Origin{ArrayID: c.id, File: c.at.File, Format: c.format, Columns: map[experiment.Field]string{}}
+	for field, column := range c.fields {
+		if column.at.Header != "" {
+			origin.Columns[field] = column.at.Header
 		}
 	}
-	return narrow
+	return origin
+}
+
+func (c *dataColumn) narrowed() []int8 {
+	if c.codes != nil {
+		return c.codes
+	}
+	codes := make([]int8, len(c.values))
+	for i, v := range c.values {
+		codes[i] = narrowFlag(v)
+	}
+	return codes
+}
+
+// narrowFlag fits a flag into a byte. All that do not fit one mean a bad spot.
+func narrowFlag(v float64) int8 {
+	switch {
+	case math.IsNaN(v):
+		return experiment.FlagNone
+	case v == math.Trunc(v) && math.Abs(v) <= math.MaxInt8:
+		return int8(v)
+	default:
+		return experiment.FlagBad
+	}
 }

@@ -1,64 +1,120 @@
 package ingest
 
 import (
+	"encoding/csv"
+	"io"
 	"slices"
+	"strconv"
 	"strings"
-
-	"dmh/internal/experiment"
 )
 
-var kinds = []experiment.Kind{experiment.Digestion, experiment.Reference, experiment.Ratios}
+const (
+	// The header is looked for within this much of a file's start.
+	maxTitleLines = 1000
+	maxTitleBytes = 8 << 20
 
-// kindOf returns the kind of experiment that has a field, or "" if none or all do.
-func kindOf(field experiment.Field) experiment.Kind {
-	for _, kind := range kinds {
-		if slices.Contains(kind.Fields(), field) {
-			return kind
+	// lookahead is how many rows are checked against a possible header.
+	lookahead = 3
+
+	separators = "\t;,"
+)
+
+// heading is a header that has been found.
+type heading struct {
+	index     int // among the lines; −1 if none was found
+	separator rune
+	cells     []string // clean, and without unnamed columns at the end
+}
+
+// findHeading looks for the first line whose cells known accepts. If there is none,
+// and byShape is set, it takes the first line of words above rows with numbers.
+func findHeading(lines []string, known func(cells []string) bool, byShape bool) heading {
+	isKnown := func(cells []string, _ func() [][]string) bool { return known(cells) }
+	isAboveRows := func(cells []string, rows func() [][]string) bool { return known(cells) && headsRows(cells, rows()) }
+	hasShape := func(cells []string, rows func() [][]string) bool {
+		return byShape && !slices.ContainsFunc(cells, isNumber) && !slices.Contains(cells[1:], "") && headsRows(cells, rows())
+	}
+	// Titles have spaces too, so spaces separate cells only where rows bear that out.
+	for _, pass := range []struct {
+		separators string
+		accepts    func(cells []string, rows func() [][]string) bool
+	}{{separators, isKnown}, {" ", isAboveRows}, {separators + " ", hasShape}} {
+		for index, line := range lines {
+			best := heading{index: index}
+			for _, separator := range pass.separators {
+				cells := splitLine(line, separator)
+				if len(cells) > len(best.cells) && pass.accepts(cells, func() [][]string { return rowsAfter(lines, index, separator) }) {
+					best.cells, best.separator = cells, separator
+				}
+			}
+			if best.cells != nil {
+				return best
+			}
 		}
 	}
-	return ""
+	return heading{index: -1}
 }
 
-// splitField reads a header of the form <stem>.<field>. The stem names an array.
-func splitField(header string) (stem string, field experiment.Field, ok bool) {
-	stem, last, found := cutLastDot(header)
-	field = experiment.Field(strings.ToLower(last))
-	return stem, field, found && (field == experiment.Flag || kindOf(field) != "")
+func newCSVReader(r io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.ReuseRecord = true
+	reader.LazyQuotes = true // Most TSV writers leave text such as 5" unquoted.
+	reader.TrimLeadingSpace = separator == ' '
+	return reader
 }
 
-// hasChannels reports whether any column of a table holds intensities.
-func hasChannels(headers []string) bool {
-	return slices.ContainsFunc(headers, func(header string) bool {
-		_, field, ok := splitField(header)
-		return ok && field != experiment.Flag && field != experiment.LogRatio
+// splitLine returns clean cells, up to the last that is not blank.
+func splitLine(line string, separator rune) []string {
+	cells, _ := newCSVReader(strings.NewReader(strings.TrimRight(line, "\r\n")), separator).Read()
+	for i := range cells {
+		cells[i] = cleanText(cells[i])
+	}
+	return cells[:filled(cells)]
+}
+
+func rowsAfter(lines []string, index int, separator rune) (rows [][]string) {
+	for _, line := range lines[index+1 : min(len(lines), index+1+3*lookahead)] {
+		if cells := splitLine(line, separator); len(cells) > 0 && len(rows) < lookahead {
+			rows = append(rows, cells)
+		}
+	}
+	return rows
+}
+
+// headsRows reports whether rows have numbers, and cells to match a header's.
+func headsRows(header []string, rows [][]string) bool {
+	return slices.ContainsFunc(rows, func(row []string) bool {
+		return len(row) >= max(len(header), 2) && slices.ContainsFunc(row[1:], isNumber)
+	}) && !slices.ContainsFunc(rows, func(row []string) bool { return len(row) > len(header)+1 })
+}
+
+// lacksFirstCell recognises R's write.table, which has no header for its row names.
+// Beside a probe column they must be R's row numbers or the probes again, or else
+// it may be the header's last cell that is missing.
+func lacksFirstCell(header []string, rows [][]string) bool {
+	probe := slices.IndexFunc(keysOf(header), isProbeKey)
+	longer := slices.DeleteFunc(slices.Clone(rows), func(row []string) bool { return len(row) <= len(header) })
+	return 2*len(longer) > len(rows) && !slices.ContainsFunc(longer, func(row []string) bool {
+		return len(row) > len(header)+1 || probe >= 0 && !isWhole(row[0]) && row[0] != row[probe+1]
 	})
 }
 
-// splitStem reads <sample>.<array>, or <sample> for a single array. A sample's
-// name may hold dots, so the sheet decides where it can; otherwise an array's
-// name is a whole number.
-func splitStem(stem string, sheet *sheet) experiment.ArrayID {
-	const onlyArray = "1"
-	if name, ok := sheet.find(stem); ok {
-		return experiment.ArrayID{Sample: name, Array: onlyArray}
-	}
-	if sample, array, ok := cutLastDot(stem); ok {
-		if name, ok := sheet.find(sample); ok {
-			return experiment.ArrayID{Sample: name, Array: array}
-		}
-		if strings.Trim(array, "0123456789") == "" {
-			return experiment.ArrayID{Sample: sample, Array: array}
-		}
-	}
-	return experiment.ArrayID{Sample: stem, Array: onlyArray}
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	return err == nil
 }
 
-// cutLastDot reports false unless there is text on both sides of the last dot.
-func cutLastDot(s string) (before, after string, ok bool) {
-	dot := strings.LastIndexByte(s, '.')
-	if dot < 0 {
-		return "", "", false
+func isWhole(cell string) bool {
+	return cell != "" && strings.Trim(cell, "0123456789") == ""
+}
+
+// filled returns the number of cells up to the last one that is not blank.
+func filled(cells []string) int {
+	n := len(cells)
+	for n > 0 && strings.TrimSpace(cells[n-1]) == "" {
+		n--
 	}
-	before, after = strings.TrimSpace(s[:dot]), strings.TrimSpace(s[dot+1:])
-	return before, after, before != "" && after != ""
+	return n
 }

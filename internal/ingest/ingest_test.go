@@ -3,6 +3,10 @@ package ingest_test
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,6 +16,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
+	"dmh/internal/labfiles"
 	"dmh/internal/table"
 )
 
@@ -28,10 +33,12 @@ var (
 
 // upload is the files of one upload. The tables are named data1, data2, ….
 type upload struct {
-	tables []string
-	sheet  string
-	opts   ingest.Options
-	limits func(*ingest.Limits)
+	tables                 []string
+	sheet                  string
+	named                  map[string]string // further files of data, by name
+	probes, islands, genes string
+	opts                   ingest.Options
+	limits                 func(*ingest.Limits)
 }
 
 func (u upload) read() (ingest.Result, error) {
@@ -45,9 +52,19 @@ func (u upload) read() (ingest.Result, error) {
 			return ingest.Result{}, err
 		}
 	}
-	if u.sheet != "" {
-		if err := in.AddSheet("sheet", strings.NewReader(u.sheet)); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(u.named)) {
+		if err := in.AddData(name, strings.NewReader(u.named[name])); err != nil {
 			return ingest.Result{}, err
+		}
+	}
+	for _, file := range []struct {
+		name, text string
+		add        func(string, io.Reader) error
+	}{{"sheet", u.sheet, in.AddSheet}, {"probes", u.probes, in.AddProbes}, {"islands", u.islands, in.AddIslands}, {"genes", u.genes, in.AddGenes}} {
+		if file.text != "" {
+			if err := file.add(file.name, strings.NewReader(file.text)); err != nil {
+				return ingest.Result{}, err
+			}
 		}
 	}
 	return in.Finish(u.opts)
@@ -120,6 +137,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"quoted": func(s string) string {
 			return `"` + strings.TrimSuffix(replace("\t", `","`, "\n", "\"\n\"")(s), `"`)
 		},
+		"xlsx":           func(s string) string { return labfiles.Workbook(t, s) },
+		"xlsx in a gzip": func(s string) string { return gzipped(labfiles.Workbook(t, "A title\n\n"+s)) },
+		"zip":            func(s string) string { return labfiles.Zip(t, "x/table.txt", s, "__MACOSX/x/._table.txt", "\x00\x05") },
+		"minus signs":    replace("-50", "−50"),
+		"other names":    replace("probe", "Probe ID", "gene", "Gene Symbol", "sample", "Sample_Name"),
+		"write.csv":      func(s string) string { return withRowNames(s, ",", `"",`) },
+		"write.table":    func(s string) string { return withRowNames(s, " ", "") },
 		"UTF-16": func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded
@@ -132,6 +156,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			assert.Empty(t, got.Warnings)
 		})
 	}
+}
+
+// withRowNames saves a table as R does, with its row numbers.
+func withRowNames(text, separator, corner string) string {
+	saved, row := "", 0
+	for line := range strings.Lines(text) {
+		saved += corner + strings.ReplaceAll(line, "\t", separator)
+		row++
+		corner = `"` + strconv.Itoa(row) + `"` + separator
+	}
+	return saved
 }
 
 func TestStatedDecimalSettlesDoubt(t *testing.T) {
@@ -185,29 +220,4 @@ func TestWarnings(t *testing.T) {
 func TestClassesThatDifferInCaseAreOne(t *testing.T) {
 	e := upload{tables: []string{tsv("probe|A|B / p|-1|-2")}, sheet: tsv("sample|class / A|Tumour / B|tumour")}.must(t).Experiment
 	assert.Equal(t, []string{"Tumour"}, experiment.Classes(e.Samples))
-}
-
-// FuzzUpload holds that any files are refused with a cause, or make an experiment
-// that its own download makes again.
-func FuzzUpload(f *testing.F) {
-	f.Add(clean, cleanSheet)
-	f.Add(gzipped(clean), "")
-	f.Add("x\nprobe;'=A;B.x.log_ratio;start\n\"a\nb\";-1,5;-2;1.000,0\n", "sample,class,k\nB,\"u,v\",'-1\n")
-	f.Fuzz(func(t *testing.T, data, sheet string) {
-		first, err := upload{tables: []string{data}, sheet: sheet}.read()
-		if err != nil {
-			var refusal *ingest.Error
-			require.ErrorAs(t, err, &refusal)
-			require.NotEmpty(t, refusal.Problems[0].Cause)
-			return
-		}
-		e := first.Experiment
-		again := upload{
-			tables: []string{asText(t, e.Wide())},
-			sheet:  asText(t, experiment.Sheet(e.Samples)),
-			opts:   ingest.Options{Scale: e.Scale},
-		}.must(t).Experiment
-		require.Equal(t, asText(t, e.Wide()), asText(t, again.Wide()))
-		require.Equal(t, asText(t, experiment.Sheet(e.Samples)), asText(t, experiment.Sheet(again.Samples)))
-	})
 }

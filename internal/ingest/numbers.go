@@ -18,6 +18,8 @@ const (
 	Comma Decimal = "comma"
 )
 
+const chunkLength = 4096
+
 var (
 	missingNumbers = []string{"", "na", "n/a", "#n/a", "null"}
 
@@ -30,9 +32,13 @@ var (
 // A cell such as 12,345 does not say which mark it holds. It is read as a
 // decimal, and put right by settle once the whole column is known.
 type numberColumn struct {
-	values []float64
-	point  markUse
-	comma  markUse
+	// The values are gathered in chunks, since growing one slice would copy them
+	// several times over and leave the copies as garbage.
+	chunks [][]float64
+	values []float64 // the latest chunk, or after all, every value
+
+	point markUse
+	comma markUse
 }
 
 // markUse records how a column uses one of the two marks.
@@ -57,14 +63,25 @@ func (s *sighting) note(line int, cell string) {
 
 func (c *numberColumn) add(cell string, line int) error {
 	value, err := strconv.ParseFloat(cell, 64)
-	if err != nil || !c.point.decimal.seen() {
-		value, err = c.parse(strings.TrimSpace(cell), line)
+	if err != nil || !c.point.decimal.seen() && strings.Contains(cell, ".") {
+		value, err = c.parse(strings.Replace(strings.TrimSpace(cell), "−", "-", 1), line)
 	}
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		value = math.NaN()
 	}
+	if len(c.values) == chunkLength {
+		c.chunks, c.values = append(c.chunks, c.values), make([]float64, 0, chunkLength)
+	}
 	c.values = append(c.values, value)
 	return err
+}
+
+// all returns every value.
+func (c *numberColumn) all() []float64 {
+	if c.chunks != nil {
+		c.chunks, c.values = nil, slices.Concat(append(c.chunks, c.values)...)
+	}
+	return c.values
 }
 
 // parse reads any spelling of a number, and notes what it shows about the marks.
@@ -92,7 +109,7 @@ func (c *numberColumn) parse(cell string, line int) (float64, error) {
 		return 0, errors.New(excerpt(cell) + " is not a number; write NA or nothing for a missing value")
 	case doubtful:
 		use.doubtful.note(line, cell)
-		use.doubtfulRows = append(use.doubtfulRows, int32(len(c.values)))
+		use.doubtfulRows = append(use.doubtfulRows, int32(len(c.chunks)*chunkLength+len(c.values)))
 	case use != nil:
 		use.decimal.note(line, cell)
 	}
@@ -108,7 +125,9 @@ func mayGroupThousands(cell string, mark byte) bool {
 
 // settle decides the column's decimal mark, unless it is stated, and corrects
 // the cells in which the other mark separated thousands.
-func (c *numberColumn) settle(stated Decimal, column Position) (Problem, bool) {
+func (c *numberColumn) settle(stated Decimal, pointIsUsual bool, column Position) (Problem, bool) {
+	c.all()
+	defer func() { c.point, c.comma = markUse{}, markUse{} }() // It is settled once.
 	point, comma := c.point.decimal, c.comma.decimal
 	switch {
 	case point.seen() && comma.seen():
@@ -124,7 +143,7 @@ func (c *numberColumn) settle(stated Decimal, column Position) (Problem, bool) {
 		c.toThousands(c.point.doubtfulRows)
 	case c.comma.doubtful.seen():
 		return ambiguous(column, c.comma.doubtful), false
-	case c.point.doubtful.seen() && slices.ContainsFunc(c.values, isRawSized):
+	case c.point.doubtful.seen() && !pointIsUsual && slices.ContainsFunc(c.values, isRawSized):
 		// Logarithms are often written with three decimals, and never run to thousands.
 		return ambiguous(column, c.point.doubtful), false
 	}

@@ -1,9 +1,9 @@
 package ingest
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"dmh/internal/experiment"
 	"dmh/internal/table"
@@ -12,8 +12,12 @@ import (
 // unnamedProbe stands in for an empty or NA probe name.
 const unnamedProbe = "unnamed"
 
-func (t *wideTable) probeColumn() *annotationColumn {
-	return t.annotations[slices.IndexFunc(t.annotations, func(c *annotationColumn) bool { return c.name == experiment.ColumnProbe })]
+// spotted returns the name that a replicate spot had in its file.
+func spotted(name string) string {
+	if at := strings.LastIndexByte(name, '#'); at > 0 && isWhole(name[at+1:]) {
+		return name[:at]
+	}
+	return name
 }
 
 // nameProbes makes names unique: replicate spots become name, name#2 and so on.
@@ -47,46 +51,82 @@ func nameProbes(names []string) (rows map[string]int, unnamed int) {
 }
 
 // joinProbes puts the rows of every table in the order of the first, by probe
-// name, and merges their annotation.
-func (a *assembly) joinProbes(tables []*wideTable) map[string]table.Values {
-	first := tables[0].probeColumn()
-	annotation := map[string]table.Values{}
+// name, and merges their annotation with that of the probes files.
+func (a *assembly) joinProbes(tables, files []*dataTable) experiment.Probes {
+	var (
+		first      = tables[0].probes()
+		annotation = annotations{}
+		order      []int
+		scanOrder  []int // the later scans line up with the first, and have no names of their own
+	)
 	for i, t := range tables {
-		rows, unnamed := nameProbes(t.probeColumn().texts)
-		if unnamed > 0 {
-			a.warn("%s: %d rows have no probe name, and are kept as %[3]s, %[3]s#2 and so on", t.file, unnamed, unnamedProbe)
+		if t.probes() == nil {
+			order = scanOrder
+		} else {
+			rows, unnamed := nameProbes(t.probes().texts)
+			if unnamed > 0 {
+				a.warn("%s: %d rows have no probe name, and are kept as %[3]s, %[3]s#2 and so on", t.file, unnamed, unnamedProbe)
+			}
+			if order = nil; i > 0 && !slices.Equal(first.texts, t.probes().texts) {
+				if order = a.matchProbes(first, t.probes(), rows); order == nil {
+					continue
+				}
+			}
+			if t.isScan() {
+				scanOrder = order
+			}
 		}
-
-		var order []int
-		if i > 0 {
-			if order = a.matchProbes(first, t.probeColumn(), rows); order == nil {
-				continue
-			}
-			for _, column := range t.data {
-				column.values = table.Pick(column.values, order)
-			}
+		if order != nil {
+			t.pick(order)
 		}
 		for _, column := range t.annotations {
-			values := column.values()
-			if order != nil {
-				values = values.Pick(order)
-			}
-			a.merge(annotation, column, values)
+			a.merge(annotation, column, t.format)
 		}
 	}
-	return annotation
-}
-
-// merge adds a column to annotation, which must not have other values for it.
-func (a *assembly) merge(annotation map[string]table.Values, column *annotationColumn, values table.Values) {
-	if earlier, ok := annotation[column.name]; ok && !sameValues(earlier, values) {
-		a.add(column.at.problem("the column differs from the one of the same name in another file; make them agree, or keep only one"))
+	for _, file := range files {
+		a.annotate(annotation, file)
 	}
-	annotation[column.name] = values
+
+	values := map[string]table.Values{}
+	for name, column := range annotation {
+		values[name] = column.values()
+	}
+	return experiment.ProbesFrom(values)
 }
 
-func sameValues(a, b table.Values) bool {
-	return bytes.Equal(table.AppendEncoded(nil, a), table.AppendEncoded(nil, b))
+// annotations holds the probes' columns by name.
+type annotations map[string]mergedColumn
+
+type mergedColumn struct {
+	*annotationColumn
+
+	stored      bool // in the extended experiment
+	replaceable bool // by a probes file
+}
+
+// merge adds a column. Those of one name must agree, except that the extended
+// experiment's stands, since it may have been added to when it was uploaded.
+func (a *assembly) merge(annotation annotations, column *annotationColumn, from Format) {
+	earlier, ok := annotation[column.name]
+	switch {
+	case !ok:
+		annotation[column.name] = mergedColumn{column, from == Stored, from == Stored || from.isScan()}
+	case firstDifference(earlier.values(), column.values()) < 0:
+	case earlier.stored:
+		a.warn("%s: column %s differs from the extended experiment's %s, which is kept; to replace that, send a probes file", column.at.File, column.at.Header, column.name)
+	default:
+		a.add(column.at.problem("the column differs from the one of the same name in %s; make them agree, or keep only one", earlier.at.File))
+	}
+}
+
+// firstDifference returns the first row at which two columns of one length differ, or −1.
+func firstDifference(a, b table.Values) int {
+	for row := range a.Len() {
+		if !table.SameCell(a, row, b, row) {
+			return row
+		}
+	}
+	return -1
 }
 
 // matchProbes returns the row in other of each probe of first, or nil if the two

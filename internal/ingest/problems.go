@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -22,6 +23,8 @@ type Problem struct {
 
 	Cause    string
 	TooLarge bool // a limit was passed
+
+	foreign bool // the file is not of the kind that was looked for
 }
 
 func (p Position) problem(format string, args ...any) Problem {
@@ -30,6 +33,24 @@ func (p Position) problem(format string, args ...any) Problem {
 
 func (p Position) tooLarge(format string, args ...any) Problem {
 	return Problem{Position: p, Cause: fmt.Sprintf(format, args...), TooLarge: true}
+}
+
+func (p Position) foreign(format string, args ...any) Problem {
+	return Problem{Position: p, Cause: fmt.Sprintf(format, args...), foreign: true}
+}
+
+func isForeign(err error) bool {
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && refusal.Problems[0].foreign
+}
+
+// limitError comes from a reader that has passed one of the limits.
+type limitError struct {
+	error
+}
+
+func limitErrorf(format string, args ...any) error {
+	return limitError{fmt.Errorf(format, args...)}
 }
 
 func (p Position) onLine(line int) Position {
@@ -41,6 +62,10 @@ func (p Problem) String() string {
 	if p.File == "" {
 		return p.Cause
 	}
+	return p.Position.String() + ": " + p.Cause
+}
+
+func (p Position) String() string {
 	place := p.File
 	if p.Line > 0 {
 		place += fmt.Sprintf(", line %d", p.Line)
@@ -51,11 +76,11 @@ func (p Problem) String() string {
 	if p.Header != "" {
 		place += fmt.Sprintf(" (%s)", p.Header)
 	}
-	return place + ": " + p.Cause
+	return place
 }
 
-// Error lists what is wrong with an upload. It is the only error that this
-// package returns.
+// Error lists what is wrong with an upload. Any other error of this package is the
+// server's, such as a full disk.
 type Error struct {
 	Problems []Problem
 }
@@ -108,4 +133,32 @@ func list(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// maxWarnings keeps a table of ten thousand odd columns from filling the answer.
+const maxWarnings = 100
+
+// warnings gathers what a user should know of an upload that is accepted.
+type warnings struct {
+	messages []string
+	dropped  int
+}
+
+func (w *warnings) warn(format string, args ...any) {
+	if len(w.messages) < maxWarnings {
+		w.messages = append(w.messages, fmt.Sprintf(format, args...))
+	} else {
+		w.dropped++
+	}
+}
+
+func (w *warnings) warnIgnored(at Position) {
+	w.warn("%s: column %d (%s) is ignored", at.File, at.Column, at.Header)
+}
+
+func (w *warnings) all() []string {
+	if w.dropped > 0 {
+		return append(w.messages, fmt.Sprintf("and %d more warnings", w.dropped))
+	}
+	return w.messages
 }

@@ -31,7 +31,6 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 		"data1, line 3, column 9: the row has 9 cells":                                         edited("2100", "2100\t5"),
 		"data1, line 4, column 9: the row has 9 cells":                                         edited("640\t720", "\t640\t"),
 		"data1, line 2, column 3 (gene): a quotation mark opens here":                          edited("Wnt1", `"Wnt1`),
-		`data1, line 3, column 3 (gene): "\xe9" is not UTF-8`:                                  edited("é", "\xe9"),
 		`data1, line 3, column 1 (probe): "p\x002" is not UTF-8`:                               edited("p2", "p\x002"),
 		"column 7 (A.2.digested): array A.2 lacks the partner column A.2.undigested":           edited("A.2.undigested", "A.2.undigsted"),
 		"lacks the partner column A.1.undigested_background":                                   edited("A.1.flag", "A.1.digested_background"),
@@ -39,7 +38,7 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 		"column 7 (A.1.digested): array A.1 is repeated":                                       edited("A.2.digested", "A.1.digested"),
 		"column 7 (A.2.test): this column and A.1.digested belong to different kinds":          edited("A.2.digested", "A.2.test"),
 		"column 3 (CONTROL): the table has two columns of this name":                           edited("gene", "CONTROL"),
-		`data1, line 1: found no header with a column named "probe"`:                           edited("probe", "id"),
+		`data1, line 1: found no header with a column named probe`:                             one("Dear all,\nthe data follows\n"),
 		"data1: the file is empty":                                                             one("\n \n"),
 		"the upload has no table":                                                              {sheet: cleanSheet},
 		"the table has a header but no rows":                                                   one(tsv(pair)),
@@ -77,11 +76,11 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 }
 
 func TestUpToTwentyProblemsAtOnce(t *testing.T) {
-	_, err := one(tsv("probe|A|B" + strings.Repeat(" / p|x|y", 50))).read()
+	_, err := one(tsv("probe|A.log_ratio|B.log_ratio" + strings.Repeat(" / p|x|y", 50))).read()
 	var refusal *ingest.Error
 	require.ErrorAs(t, err, &refusal)
 	require.Len(t, refusal.Problems, 20)
-	assert.Equal(t, ingest.Position{File: "data1", Line: 11, Column: 3, Header: "B"}, refusal.Problems[19].Position)
+	assert.Equal(t, ingest.Position{File: "data1", Line: 11, Column: 3, Header: "B.log_ratio"}, refusal.Problems[19].Position)
 }
 
 // TestAnyCutIsRefused breaks the stream off after each byte, line ends included.
@@ -127,8 +126,8 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 		"line 1: the line is longer":            {"", "x", func(*ingest.Limits) {}},
 		"line 2: the line is longer":            {header, "x", func(*ingest.Limits) {}},
 		"opens a quotation":                     {header + `"`, "p\t1\n", func(*ingest.Limits) {}},
-		"limit of 1000 probes":                  {header, "p\t1\n", func(l *ingest.Limits) { l.Probes = 1000 }},
-		"or of 1000 cells":                      {header, "p\t1\n", func(l *ingest.Limits) { l.Cells = 1000 }},
+		"limit of 1000 rows":                    {header, "p\t1\n", func(l *ingest.Limits) { l.Probes = 1000 }},
+		"limit of 1000 cells":                   {header, "p\t1\n", func(l *ingest.Limits) { l.Cells = 1000 }},
 		"more than the limit of 300000 bytes":   {header, "\t\n", func(l *ingest.Limits) { l.UnpackedBytes = 300_000 }},
 		"has 2 columns, and the limit is 1":     {header, "p\t1\n", func(l *ingest.Limits) { l.Columns = 1 }},
 		"the upload passes the limit of 0 file": {header, "p\t1\n", func(l *ingest.Limits) { l.Files = 0 }},

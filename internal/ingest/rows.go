@@ -7,143 +7,174 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"dmh/internal/table"
+	"sync/atomic"
 )
 
-// maxTitleLines is how far down a file its header may be.
-const maxTitleLines = 200
+// maxSkippedRows is twice the rows of a worksheet, all of which may be saved empty.
+const maxSkippedRows = 2 << 20
 
 // rowReader reads a delimited text file as people save them: it finds the header
 // and the separator, and passes over titles, empty rows and repeated headers.
 type rowReader struct {
-	source *source
-	limits Limits
+	content content
+	budget  *budget
 
-	header     []string // trimmed, and without unnamed columns at its end
+	start []string // the first lines, in which the header is looked for
+	rest  io.Reader
+
+	header     []string
+	keys       []string // of the header's cells
 	headerLine int
-	key        int // the column that identifies the header
 
-	csv      *csv.Reader
-	lineLeft int64
-	width    int // cells in the first row, which every other must have too
-	line     int // of the latest row
+	maxRows int
+
+	// lastRow, if set, is the first cell of a row that must end the table.
+	lastRow string
+
+	csv       *csv.Reader
+	lineBytes int64 // read since the latest row
+	width     int   // cells in the first row, which every other must have too
+	line      int   // of the latest row
+	skipped   int
+	recoded   atomic.Pointer[string] // some text that was not UTF-8
 }
 
-// newRowReader reads up to the header: the first line that has a cell named key.
-func newRowReader(src *source, key string, limits Limits, unpackedLeft *int64) (*rowReader, error) {
-	r := &rowReader{source: src, limits: limits}
-	text, err := src.text(unpackedLeft)
-	if err != nil {
-		return nil, refuse(r.readProblem(err))
-	}
-	lines := bufio.NewReaderSize(&allowanceReader{reader: text, left: &r.lineLeft, err: errLineLimit}, bufferBytes)
-
-	first := ""
-	for r.line < maxTitleLines {
-		r.lineLeft = limits.LineBytes + bufferBytes
+// newRowReader reads a file's first lines.
+func newRowReader(c content) (*rowReader, error) {
+	r := &rowReader{content: c, budget: c.source.budget, maxRows: c.source.budget.Probes}
+	lines := bufio.NewReaderSize(&meter{reader: c.text(), use: r.extendLine}, bufferBytes)
+	r.rest = lines
+	for bytes := 0; len(r.start) < maxTitleLines && bytes < maxTitleBytes; r.lineBytes = 0 {
 		line, err := lines.ReadString('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, refuse(r.readProblem(err))
+			return nil, refuse(c.explain(len(r.start)+1, err))
 		}
-		r.line++
-		if separator, ok := r.tryHeader(line, key); ok {
-			r.csv, r.headerLine = newCSVReader(lines, separator), r.line
-			return r, r.checkHeader()
-		}
-		if first == "" {
-			first = strings.TrimSpace(line)
-		}
-		if err != nil {
+		if r.start, bytes = append(r.start, line), bytes+len(line); err != nil {
 			break
 		}
 	}
-	file := Position{File: src.name}
-	if first == "" {
-		return nil, refuse(file.problem("the file is empty"))
-	}
-	return nil, refuse(file.onLine(1).problem(
-		"found no header with a column named %q; expected text separated by tabs, commas or semicolons, and the file starts with %s", key, excerpt(first)))
+	return r, nil
 }
 
-func newCSVReader(r io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.ReuseRecord = true
-	reader.LazyQuotes = true // Most TSV writers leave text such as 5" unquoted.
-	return reader
-}
-
-// tryHeader takes line as the header if it names the key column. Of the
-// separators under which it does, it returns the one that gives the most cells.
-func (r *rowReader) tryHeader(line, key string) (separator rune, ok bool) {
-	for _, candidate := range "\t;," {
-		cells, _ := newCSVReader(strings.NewReader(line), candidate).Read()
-		for i := range cells {
-			cells[i] = cleanText(cells[i])
-		}
-		at := slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, key) })
-		if at >= 0 && len(cells) > len(r.header) {
-			r.header, r.key, separator = cells, at, candidate
-		}
-	}
-	r.header = r.header[:filled(r.header)]
-	return separator, separator != 0
-}
-
-func (r *rowReader) checkHeader() error {
-	if len(r.header) > r.limits.Columns {
-		return refuse(r.at(-1).tooLarge("the table has %d columns, and the limit is %d", len(r.header), r.limits.Columns))
-	}
-	for i, name := range r.header {
-		if err := checkText(name); err != nil {
-			return refuse(Position{File: r.source.name, Line: r.line, Column: i + 1}.problem("%v", err))
-		}
+// extendLine allows for what the buffers have read ahead.
+func (r *rowReader) extendLine(bytes int) error {
+	if r.lineBytes += int64(bytes); r.lineBytes > r.budget.LineBytes+bufferBytes {
+		return limitErrorf("the line is longer than the limit of %d bytes, or opens a quotation that it does not close", r.budget.LineBytes)
 	}
 	return nil
 }
 
+// begin starts the rows below a header.
+func (r *rowReader) begin(h heading) error {
+	if lacksFirstCell(h.cells, rowsAfter(r.start, h.index, h.separator)) {
+		h.cells = append([]string{""}, h.cells...)
+	}
+	r.headerLine, r.line = h.index+1, h.index+1
+	if len(h.cells) > r.budget.Columns {
+		return refuse(r.at(-1).tooLarge("the table has %d columns, and the limit is %d", len(h.cells), r.budget.Columns))
+	}
+	for i, cell := range h.cells {
+		name, err := r.name(cell)
+		if err != nil {
+			return refuse(r.at(i).problem("%v", err))
+		}
+		r.header = append(r.header, name)
+	}
+	r.keys, r.csv = keysOf(r.header), newCSVReader(r.linesFrom(h.index+1), h.separator)
+	return nil
+}
+
+func (r *rowReader) linesFrom(index int) io.Reader {
+	return io.MultiReader(strings.NewReader(strings.Join(r.start[index:], "")), r.rest)
+}
+
+// firstLine returns the first that is not blank.
+func (r *rowReader) firstLine() string {
+	for _, line := range r.start {
+		if line = strings.TrimSpace(line); line != "" {
+			return line
+		}
+	}
+	return ""
+}
+
+// noHeader refuses a file that lacks what was expected.
+func (r *rowReader) noHeader(expected string) error {
+	file := Position{File: r.content.name}
+	if r.firstLine() == "" {
+		return refuse(file.foreign("the file is empty"))
+	}
+	return refuse(file.onLine(1).foreign("found no %s; the file starts with %s", expected, excerpt(r.firstLine())))
+}
+
+// column returns the first column that has one of the keys, in their order, or −1.
+func (r *rowReader) column(keys ...string) int {
+	for _, key := range keys {
+		if i := slices.Index(r.keys, key); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
 // at returns the position of a column in the latest row, or of the row for −1.
 func (r *rowReader) at(column int) Position {
-	p := Position{File: r.source.name, Line: r.line, Column: column + 1}
+	p := Position{File: r.content.name, Line: r.line, Column: column + 1}
 	if column >= 0 && column < len(r.header) {
 		p.Header = r.header[column]
 	}
 	return p
 }
 
-// each calls visit with every row of data, a cell per header, until the file
-// ends, visit returns false or found is full. Cells last until visit returns.
-func (r *rowReader) each(found *problems, visit func(cells []string) bool) {
-	for !found.full() {
-		r.lineLeft = r.limits.LineBytes + bufferBytes
+// next returns the next row of data, with a cell per header, or nil at the end or
+// once found is full. The slice lasts until the next call, and its cells for good.
+func (r *rowReader) next(found *problems) []string {
+	for r.csv != nil && !found.full() {
+		cells, err := r.read()
+		switch {
+		case errors.Is(err, io.EOF) && r.lastRow != "":
+			found.add(r.at(-1).problem("the file ends without %s, so it is truncated; download it again", r.lastRow))
+		case err != nil && !errors.Is(err, io.EOF):
+			found.add(r.content.explain(r.line+1, err))
+		case err == nil:
+			if problem, ok := r.checkShape(cells); !ok {
+				found.add(problem)
+				continue
+			}
+			return cells[:len(r.header)]
+		}
+		r.csv = nil
+	}
+	return nil
+}
+
+// read returns the next row that has anything to say.
+func (r *rowReader) read() ([]string, error) {
+	for ; r.skipped <= maxSkippedRows; r.skipped++ {
+		r.lineBytes = 0
 		cells, err := r.csv.Read()
 		if err != nil {
-			if !errors.Is(err, io.EOF) {
-				found.add(r.readProblem(err))
-			}
-			return
+			return nil, err
 		}
 		line, _ := r.csv.FieldPos(0)
 		r.line = r.headerLine + line
 
-		if filled(cells) == 0 || r.repeatsHeader(cells) {
-			continue
-		}
-		if problem, ok := r.checkShape(cells); !ok {
-			found.add(problem)
-		} else if !visit(cells[:len(r.header)]) {
-			return
+		switch {
+		case r.lastRow != "" && strings.TrimSpace(cells[0]) == r.lastRow:
+			r.lastRow = ""
+		case filled(cells) == 0 || r.repeatsHeader(cells):
+		case r.content.packing == workbookPacking && len(cells) < len(r.header):
+			return append(cells, make([]string, len(r.header)-len(cells))...), nil // A worksheet's rows end at their last value.
+		default:
+			return cells, nil
 		}
 	}
+	return nil, limitErrorf("the file passes the limit of %d empty rows", maxSkippedRows)
 }
 
 func (r *rowReader) repeatsHeader(cells []string) bool {
-	same := func(cell, name string) bool { return strings.EqualFold(cleanText(cell), name) }
-	return len(cells) >= len(r.header) && same(cells[r.key], r.header[r.key]) &&
-		slices.EqualFunc(cells[:len(r.header)], r.header, same)
+	same := func(cell, name string) bool { return strings.EqualFold(cleanText(decode(cell)), name) }
+	return len(cells) >= len(r.header) && slices.EqualFunc(cells[:len(r.header)], r.header, same)
 }
 
 // checkShape lets rows end in empty cells beyond the header only if they all do:
@@ -158,54 +189,8 @@ func (r *rowReader) checkShape(cells []string) (Problem, bool) {
 	if r.width == 0 && len(cells) >= len(r.header) && filled(cells) <= len(r.header) {
 		r.width = len(cells)
 	}
-	if len(cells) == r.width && filled(cells) <= len(r.header) {
+	if (len(cells) == r.width || r.content.packing == workbookPacking) && filled(cells) <= len(r.header) {
 		return Problem{}, true
 	}
 	return r.at(min(len(cells), len(r.header))).problem("the row has %d cells, and the header has %d", len(cells), len(r.header)), false
-}
-
-// readProblem explains an error from reading the line after the latest.
-func (r *rowReader) readProblem(err error) Problem {
-	at := Position{File: r.source.name, Line: r.line + 1}
-	switch {
-	case errors.Is(err, errUnpackedLimit):
-		return at.tooLarge("the upload unpacks to more than the limit of %d bytes", r.limits.UnpackedBytes)
-	case errors.Is(err, errLineLimit):
-		return at.tooLarge("the line is longer than the limit of %d bytes, or opens a quotation that it does not close", r.limits.LineBytes)
-	case r.source.err != nil:
-		return at.problem("the upload broke off after %d bytes of this file (%v); send it again", r.source.bytes, r.source.err)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return at.problem("the gzip file is truncated; compress or copy it again")
-	default:
-		return at.problem("the gzip file is damaged (%v); compress or copy it again", err)
-	}
-}
-
-// filled returns the number of cells up to the last one that is not blank.
-func filled(cells []string) int {
-	n := len(cells)
-	for n > 0 && strings.TrimSpace(cells[n-1]) == "" {
-		n--
-	}
-	return n
-}
-
-func cleanText(cell string) string {
-	return table.Unguard(strings.TrimSpace(cell))
-}
-
-// textCell returns a cell's text, or "" if it is missing, in memory of its own.
-func textCell(cell string) (string, error) {
-	text := cleanText(cell)
-	if text == "NA" {
-		return "", nil
-	}
-	return strings.Clone(text), checkText(text)
-}
-
-func checkText(text string) error {
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		return errors.New(excerpt(text) + " is not UTF-8 text; save the file as UTF-8")
-	}
-	return nil
 }

@@ -2,10 +2,12 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"dmh/internal/experiment"
+	"dmh/internal/parallel"
 	"dmh/internal/stats"
 )
 
@@ -23,17 +25,16 @@ type summary struct {
 	min, median, max   float64
 }
 
-func summarise(values, scratch []float64) summary {
-	s := summary{min: math.Inf(1), max: math.Inf(-1)}
-	for _, v := range values {
-		if isPresent(v) {
-			scratch[s.count] = v
-			s.count++
-			s.notPositive += stats.Indicator(v <= 0)
+func summarise(values []float64, scratch *[]float64) summary {
+	*scratch = stats.AppendPresent((*scratch)[:0], values)
+	s := summary{count: len(*scratch), min: math.Inf(1), max: math.Inf(-1)}
+	for _, v := range *scratch {
+		s.notPositive += stats.Indicator(v <= 0)
+		if v < s.min || v > s.max {
 			s.min, s.max = min(s.min, v), max(s.max, v)
 		}
 	}
-	s.median = stats.Median(scratch[:s.count])
+	s.median = stats.Median(*scratch)
 	return s
 }
 
@@ -53,40 +54,63 @@ func (s summary) scale() experiment.Scale {
 type channel struct {
 	*dataColumn
 	summary
+
+	scanned bool // and so raw, whatever its values
 }
 
 // judgeScale finds the scale of the data, or checks the one stated. It refuses
 // any doubt, because data logged twice gives a plausible and wrong result.
-func (a *assembly) judgeScale(arrays []arrayColumns, kind experiment.Kind, stated experiment.Scale, probes int) experiment.Scale {
-	var channels []channel
-	scratch := make([]float64, probes)
-	for _, array := range arrays {
-		for _, field := range kind.Channels() {
-			column := array.fields[field]
-			if s := summarise(column.values, scratch); s.count > 0 {
-				channels = append(channels, channel{column, s})
-			} else {
-				a.warn("%s: column %s has no values", column.at.File, column.at.Header)
-			}
-		}
+func (a *assembly) judgeScale(arrays []arrayColumns, kind experiment.Kind) experiment.Scale {
+	fresh := slices.DeleteFunc(slices.Clone(arrays), func(c arrayColumns) bool { return c.format == Stored })
+	if len(fresh) == 0 {
+		return a.Base.Scale
 	}
+	channels := a.channelsOf(fresh, kind)
 	switch {
 	case len(channels) == 0:
-		a.add(arrays[0].at.problem("no data column has any values"))
+		a.add(fresh[0].at.problem("no data column has any values"))
 		return ""
 	case kind == experiment.Ratios:
-		a.checkRatios(channels, stated)
+		a.checkRatios(channels, a.Scale != "" || a.LogBase != "")
 		return experiment.Log2
 	}
 
-	scale := cmp.Or(stated, commonScale(channels))
+	scale := cmp.Or(a.Scale, commonScale(channels))
 	for _, c := range channels {
-		a.checkIntensities(c, scale, stated != "")
+		a.checkIntensities(c, scale, a.Scale != "")
 	}
 	if scale == experiment.Log2 {
-		a.checkLoggedBackgrounds(arrays, kind, scratch)
+		a.checkLoggedBackgrounds(fresh, kind)
+	}
+	if a.Base != nil && a.Base.Scale != scale {
+		a.add(channels[0].at.problem("raw and logged columns are mixed: this one is %s, and the extended experiment is %s", scale, a.Base.Scale))
 	}
 	return scale
+}
+
+func (a *assembly) channelsOf(arrays []arrayColumns, kind experiment.Kind) []channel {
+	var channels []channel
+	for _, array := range arrays {
+		for _, field := range kind.Channels() {
+			channels = append(channels, channel{dataColumn: array.fields[field], scanned: array.format.isScan()})
+		}
+	}
+	_ = parallel.EachWith(context.Background(), len(channels), func(scratch *[]float64, i int) {
+		channels[i].summary = summarise(channels[i].values, scratch)
+	})
+	return slices.DeleteFunc(channels, func(c channel) bool {
+		if c.count == 0 {
+			a.warn("%s: column %s has no values", c.at.File, c.at.Header)
+		}
+		return c.count == 0
+	})
+}
+
+func (c channel) scale() experiment.Scale {
+	if c.scanned {
+		return experiment.Raw
+	}
+	return c.summary.scale()
 }
 
 // commonScale returns the scale of most channels, so that the odd ones are named.
@@ -118,26 +142,27 @@ func (a *assembly) checkIntensities(c channel, scale experiment.Scale, isStated 
 
 // checkLoggedBackgrounds refuses raw backgrounds beside logged channels. The
 // reverse cannot be told, since a raw background may well be under maxLog2.
-func (a *assembly) checkLoggedBackgrounds(arrays []arrayColumns, kind experiment.Kind, scratch []float64) {
+func (a *assembly) checkLoggedBackgrounds(arrays []arrayColumns, kind experiment.Kind) {
+	var scratch []float64
 	for _, array := range arrays {
 		for _, field := range kind.Channels() {
 			column := array.fields[field.Background()]
-			if column != nil && summarise(column.values, scratch).scale() == experiment.Raw {
+			if column != nil && summarise(column.values, &scratch).scale() == experiment.Raw {
 				a.add(column.at.problem("raw and logged columns are mixed: this background looks raw, and its channel is log2"))
 			}
 		}
 	}
 }
 
-func (a *assembly) checkRatios(channels []channel, stated experiment.Scale) {
-	if stated == experiment.Raw {
+func (a *assembly) checkRatios(channels []channel, isStated bool) {
+	if a.Scale == experiment.Raw {
 		a.add(channels[0].at.problem("the table has no channel columns, so it holds log2 ratios, but scale is stated as raw"))
 		return
 	}
 	for _, c := range channels {
 		if extreme := slices.MaxFunc([]float64{c.min, c.max}, compareSize); math.Abs(extreme) > maxLog2 {
-			a.add(c.at.problem("the column is read as log2 ratios but holds %g; name columns of intensities <sample>.<array>.digested and so on", extreme))
-		} else if c.min >= 0 && stated == "" {
+			a.add(c.at.problem("the column is read as log2 ratios but holds %g; name columns of intensities <sample>.<array>.digested and so on, or list them in the sample sheet", extreme))
+		} else if c.min >= 0 && !isStated {
 			a.add(c.at.problem("the column is read as log2 ratios but has no negative value; if it does hold them, state scale as log2"))
 		}
 	}

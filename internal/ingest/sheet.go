@@ -1,121 +1,137 @@
 package ingest
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"dmh/internal/experiment"
 )
 
-const (
-	sheetSample = "sample"
-	sheetClass  = "class"
+// The headers of a sample sheet's own columns.
+var (
+	classKeys = []string{"class"}
+	fileKeys  = []string{"file", "filename", "filenames"}
 )
 
-// sheet is a sample sheet: a row per sample, with its class and metadata.
-type sheet struct {
-	rows   []sheetRow
-	byName map[string]int
-	byFold map[string]int // keyed in lower case; −1 where two names differ only in case
+// textTable is a small table, kept as text until the rest of the upload is known.
+type textTable struct {
+	*rowReader
+
+	rows []textRow
 }
 
-type sheetRow struct {
+type textRow struct {
+	line  int
+	cells []string
+}
+
+// cell returns "" for a missing value, and for the column −1.
+func (r textRow) cell(column int) string {
+	if column < 0 || r.cells[column] == "NA" {
+		return ""
+	}
+	return r.cells[column]
+}
+
+func (t *textTable) place(row textRow, column int) Position {
+	return t.at(column).onLine(row.line)
+}
+
+func readSheetText(rows *rowReader) (*textTable, error) {
+	h := findHeading(rows.start, func(cells []string) bool {
+		keys := keysOf(cells)
+		has := func(wanted []string) bool {
+			return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(wanted, key) })
+		}
+		return !has(probeKeys) && (has(sampleKeys) || isSDRF(keys) || has(fileKeys) && has([]string{"cy5", "cy3"}))
+	}, false)
+	if h.index < 0 {
+		return nil, rows.noHeader("header with a column named sample, and no limma targets or SDRF")
+	}
+	if err := rows.begin(h); err != nil {
+		return nil, err
+	}
+
+	var found problems
+	t := &textTable{rowReader: rows}
+	for cells := rows.next(&found); cells != nil; cells = rows.next(&found) {
+		if len(t.rows) >= rows.budget.Columns || len(t.rows)*len(cells) >= rows.budget.Probes {
+			return nil, refuse(rows.at(-1).tooLarge("the sheet passes the limit of %d rows or of %d cells", rows.budget.Columns, rows.budget.Probes))
+		}
+		row := textRow{line: rows.line, cells: make([]string, len(cells))}
+		for i, cell := range cells {
+			var err error
+			if row.cells[i], err = rows.name(cell); err != nil {
+				found.add(rows.at(i).problem("%v", err))
+			}
+		}
+		t.rows = append(t.rows, row)
+	}
+	return t, found.err()
+}
+
+// sheet is what a sample sheet says. A nil sheet says nothing.
+type sheet struct {
+	entries []entry
+	names   map[string]bool
+	byFold  map[string]string // keyed in lower case; "" where two names differ only in case
+}
+
+// entry describes a sample, and perhaps where one of its arrays is.
+type entry struct {
 	at     Position
 	sample experiment.Sample
+	array  string // its name, if the sheet gives one
+
+	file    string
+	fileAt  Position
+	cy5     experiment.Field         // of a scan
+	columns map[experiment.Field]ref // of a table
 }
 
-func readSheet(rows *rowReader) (*sheet, error) {
-	var found problems
-	named := map[string]bool{}
-	for i, header := range rows.header {
-		if name := strings.ToLower(header); name != "" && named[name] {
-			found.add(rows.at(i).problem("the sheet has two columns of this name"))
-		} else {
-			named[name] = true
-		}
-	}
-
-	s := &sheet{byName: map[string]int{}, byFold: map[string]int{}}
-	rows.each(&found, func(cells []string) bool {
-		if len(s.rows) >= rows.limits.Columns {
-			found.add(rows.at(-1).tooLarge("the sheet passes the limit of %d samples", rows.limits.Columns))
-			return false
-		}
-		s.add(sheetRow{at: rows.at(rows.key), sample: readSample(rows, cells, &found)}, &found)
-		return true
-	})
-	return s, found.err()
+// ref is a cell that names something elsewhere.
+type ref struct {
+	name string
+	at   Position
 }
 
-func readSample(rows *rowReader, cells []string, found *problems) experiment.Sample {
-	// NA is a possible name for a sample, so the name is not read as a textCell.
-	sample := experiment.Sample{Name: cleanText(cells[rows.key]), Metadata: map[string]string{}}
-	for i, header := range rows.header {
-		text, err := textCell(cells[i])
-		switch {
-		case err != nil:
-			found.add(rows.at(i).problem("%v", err))
-		case strings.EqualFold(header, sheetClass):
-			sample.Class = text
-		case i != rows.key && header != "" && text != "":
-			sample.Metadata[header] = text
-		}
+func (a *assembly) interpret(t *textTable, tables []*dataTable) *sheet {
+	if t == nil {
+		return nil
 	}
-	return sample
-}
-
-func (s *sheet) add(row sheetRow, found *problems) {
-	name := row.sample.Name
-	if name == "" {
-		found.add(row.at.problem("the row names no sample"))
-		return
-	}
-	if earlier, ok := s.byName[name]; ok {
-		found.add(row.at.problem("sample %s is already on line %d", excerpt(name), s.rows[earlier].at.Line))
-		return
-	}
-	s.byName[name] = len(s.rows)
-	if _, taken := s.byFold[strings.ToLower(name)]; taken {
-		s.byFold[strings.ToLower(name)] = -1
+	s := &sheet{names: map[string]bool{}, byFold: map[string]string{}}
+	if isSDRF(t.keys) {
+		s.entries = a.sdrfEntries(t)
 	} else {
-		s.byFold[strings.ToLower(name)] = len(s.rows)
+		s.entries = a.plainEntries(t, slices.ContainsFunc(tables, (*dataTable).isScan))
 	}
-	s.rows = append(s.rows, row)
+	for _, e := range s.entries {
+		name, folded := e.sample.Name, strings.ToLower(e.sample.Name)
+		if earlier, taken := s.byFold[folded]; taken && earlier != name {
+			s.byFold[folded] = ""
+		} else {
+			s.byFold[folded] = name
+		}
+		s.names[name] = true
+	}
+	return s
 }
 
-// find returns the sheet's spelling of a sample's name. A nil sheet has no names.
+// find returns the sheet's spelling of a sample's name.
 func (s *sheet) find(name string) (string, bool) {
 	if s == nil {
 		return "", false
 	}
-	if _, ok := s.byName[name]; ok {
+	if s.names[name] {
 		return name, true
 	}
-	if i, ok := s.byFold[strings.ToLower(name)]; ok && i >= 0 {
-		return s.rows[i].sample.Name, true
-	}
-	return "", false
+	spelling := s.byFold[strings.ToLower(name)]
+	return spelling, spelling != ""
 }
 
-// describe gives samples their classes and metadata. It returns the names of
-// those that the sheet leaves out.
-func (s *sheet) describe(samples []experiment.Sample, found *problems) (unlisted []string) {
-	inData := make([]bool, len(s.rows))
-	names := make([]string, len(samples))
-	for i, sample := range samples {
-		names[i] = sample.Name
-		row, ok := s.byName[sample.Name]
-		if !ok {
-			unlisted = append(unlisted, sample.Name)
-			continue
-		}
-		inData[row] = true
-		samples[i].Class, samples[i].Metadata = s.rows[row].sample.Class, s.rows[row].sample.Metadata
-	}
-	for i, row := range s.rows {
-		if !inData[i] {
-			found.add(row.at.problem("the data has no sample %s; its samples are %s", excerpt(row.sample.Name), list(names)))
-		}
-	}
-	experiment.UnifyClasses(samples)
-	return unlisted
+// spelling is find for a name that stands either way.
+func (s *sheet) spelling(name string) string {
+	found, _ := s.find(name)
+	return cmp.Or(found, name)
 }

@@ -1,177 +1,118 @@
 package ingest
 
 import (
-	"errors"
+	"slices"
 	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/table"
 )
 
-// wideTable is one data file, parsed but not yet checked against the others.
-type wideTable struct {
-	file        string
-	rows        int
-	annotations []*annotationColumn
-	data        []*dataColumn
-	ignored     []*ignoredColumn
-}
+// summaryRows name the rows that spreadsheets get below their data.
+var summaryRows = []string{"total", "totals", "grand total", "sum", "mean", "average"}
 
-// columnParser takes a column's cells one by one.
-type columnParser interface {
-	add(cell string, line int) error
-}
-
-// dataColumn holds one field of one array.
-type dataColumn struct {
-	numberColumn
-
-	at    Position
-	stem  string
-	field experiment.Field
-}
-
-// annotationColumn describes the probes. It fills the slice that suits its kind.
-type annotationColumn struct {
-	at      Position
-	name    string
-	kind    table.Kind
-	texts   table.Texts
-	bools   table.Bools
-	numbers numberColumn
-}
-
-var annotationKinds = map[string]table.Kind{
-	experiment.ColumnProbe:    table.KindText,
-	experiment.ColumnControl:  table.KindBool,
-	experiment.ColumnExcluded: table.KindBool,
-	experiment.ColumnIsland:   table.KindText,
-	experiment.ColumnGene:     table.KindText,
-	experiment.ColumnChrom:    table.KindText,
-	experiment.ColumnStart:    table.KindNumber,
-	experiment.ColumnEnd:      table.KindNumber,
-}
-
-func (c *annotationColumn) add(cell string, line int) error {
-	switch c.kind {
-	case table.KindText:
-		text, err := textCell(cell)
-		c.texts = append(c.texts, text)
-		return err
-	case table.KindBool:
-		truth, err := parseBool(cell)
-		c.bools = append(c.bools, truth)
-		return err
-	default:
-		return c.numbers.add(cell, line)
+// annotationParsers finds the columns that describe the probes, by their headers.
+func (u *Upload) annotationParsers(rows *rowReader, t *dataTable) ([]boundParser, error) {
+	var (
+		parsers []boundParser
+		found   problems
+	)
+	for _, known := range annotationKeys {
+		column := rows.column(known.keys...)
+		if column < 0 && known.name == experiment.ColumnProbe {
+			if column = 0; rows.header[0] != "" {
+				u.warn("%s: no column is named probe, so column 1 (%s) is taken for it", t.file, rows.header[0])
+			}
+			if _, _, isData := splitField(rows.header[0]); isData || isAnnotationKey(rows.keys[0]) {
+				found.add(rows.at(-1).problem("the table has no column named probe"))
+			}
+		} else if column < 0 {
+			continue
+		} else if again := slices.Index(rows.keys[column+1:], rows.keys[column]); again >= 0 {
+			found.add(rows.at(column + 1 + again).problem("the table has two columns of this name"))
+		}
+		parser := rows.annotation(column, known.name)
+		t.annotations, parsers = append(t.annotations, parser), append(parsers, boundParser{columnParser: parser, column: column})
 	}
+	return parsers, found.err()
 }
 
-func (c *annotationColumn) values() table.Values {
-	switch c.kind {
-	case table.KindText:
-		return c.texts
-	case table.KindBool:
-		return c.bools
-	default:
-		return table.Numbers(c.numbers.values)
+// otherColumns lists the columns that no parser reads.
+func otherColumns(rows *rowReader, parsers []boundParser) (columns []int) {
+	for i := range rows.header {
+		if !slices.ContainsFunc(parsers, func(p boundParser) bool { return p.column == i }) {
+			columns = append(columns, i)
+		}
 	}
+	return columns
 }
 
-func parseBool(cell string) (bool, error) {
-	switch strings.ToLower(strings.TrimSpace(cell)) {
-	case "1", "1.0", "true", "t", "yes", "y":
-		return true, nil
-	case "0", "0.0", "false", "f", "no", "n", "", "na":
-		return false, nil
+// parseTable reads the rows of a table that people may have edited. The first
+// parser must be the probes'.
+func (u *Upload) parseTable(rows *rowReader, t *dataTable, parsers []boundParser) ([]int32, error) {
+	t.pointIsUsual = rows.content.packing == workbookPacking || t.format == GEO
+	warned := false
+	lines, err := rows.parse(parsers, func(cells []string) bool {
+		probe := strings.TrimRight(strings.TrimSpace(cells[parsers[0].column]), ":")
+		isSummary := slices.ContainsFunc(summaryRows, func(word string) bool { return strings.EqualFold(probe, word) })
+		if isSummary && !warned {
+			u.warn("%s: line %d (%s) is taken for a summary of the others, and rows like it are ignored", t.file, rows.line, probe)
+			warned = true
+		}
+		return !isSummary
+	})
+	if err == nil {
+		t.splitLocations()
 	}
-	return false, errors.New(excerpt(cell) + " is none of 1, 0, true, false, yes, no or empty")
+	return lines, err
 }
 
-// ignoredColumn is a column whose header means nothing here.
-type ignoredColumn struct {
-	at    Position
-	blank bool // it has no name and no cells, so nothing is lost with it
-}
-
-func (c *ignoredColumn) add(cell string, _ int) error {
-	c.blank = c.blank && strings.TrimSpace(cell) == ""
-	return nil
-}
-
-// readWide parses a wide table, and takes its cells off cellsLeft.
-func readWide(rows *rowReader, hasData bool, cellsLeft *int) (*wideTable, error) {
-	t := &wideTable{file: rows.source.name}
-	parsers, found := t.layOut(rows, hasData)
-	if err := found.err(); err != nil {
+// readWide parses a table with a row per probe. The sample sheet may come later
+// and name any column, so all are kept until then.
+func (u *Upload) readWide(rows *rowReader, format Format) (*dataTable, error) {
+	t := &dataTable{file: rows.content.name, format: format}
+	parsers, err := u.annotationParsers(rows, t)
+	if err != nil {
 		return nil, err
 	}
+	for _, i := range otherColumns(rows, parsers) {
+		column := &dataColumn{at: rows.at(i), tentative: true}
+		if stem, field, ok := splitField(rows.header[i]); ok {
+			column.stem, column.field, column.tentative = stem, field, false
+		}
+		t.data, parsers = append(t.data, column), append(parsers, boundParser{columnParser: column, column: i})
+	}
+	_, err = u.parseTable(rows, t, parsers)
+	return t, err
+}
 
-	rows.each(&found, func(cells []string) bool {
-		t.rows++
-		if *cellsLeft -= len(cells); *cellsLeft < 0 || t.rows > rows.limits.Probes {
-			found.add(rows.at(-1).tooLarge("the upload passes the limit of %d probes or of %d cells", rows.limits.Probes, rows.limits.Cells))
-			return false
-		}
-		for i, cell := range cells {
-			if err := parsers[i].add(cell, rows.line); err != nil {
-				found.add(rows.at(i).problem("%v", err))
-			}
-		}
-		return true
+// chooseColumns keeps those of a wide table that hold data, once the sheet has
+// named its own. In a table without channels, any other column of numbers is a
+// sample's log ratios.
+func (a *assembly) chooseColumns(t *dataTable, sheet *sheet) {
+	hasChannels := slices.ContainsFunc(t.data, func(c *dataColumn) bool {
+		return c.field != "" && kindOf(c.field) != "" && c.field != experiment.LogRatio
 	})
-	if t.rows == 0 && len(found) == 0 {
-		found.add(rows.at(-1).problem("the table has a header but no rows"))
-	}
-	return t, found.err()
-}
-
-// layOut decides from the header what each column holds.
-func (t *wideTable) layOut(rows *rowReader, hasData bool) ([]columnParser, problems) {
-	var (
-		found     problems
-		parsers   = make([]columnParser, len(rows.header))
-		annotated = map[string]bool{}
-		ratios    = !hasChannels(rows.header)
-	)
-	for i, header := range rows.header {
-		at, name := rows.at(i), strings.ToLower(header)
-		stem, field, isData := splitField(header)
-		if ratios && !isData && header != "" {
-			stem, field, isData = header, experiment.LogRatio, true
+	isMapped := slices.ContainsFunc(t.data, func(c *dataColumn) bool { return c.id != experiment.ArrayID{} })
+	t.data = slices.DeleteFunc(t.data, func(c *dataColumn) bool {
+		isBare := c.field == "" && c.at.Header != "" && !isAnnotationKey(keyOf(c.at.Header)) && (c.hasNumbers || !c.hasCells)
+		if isBare && !hasChannels && !isMapped {
+			c.stem, c.field = c.at.Header, experiment.LogRatio
 		}
-
-		if kind, ok := annotationKinds[name]; ok {
-			if annotated[name] {
-				found.add(at.problem("the table has two columns of this name"))
+		if c.field == "" || c.field == experiment.LogRatio && hasChannels {
+			// An unnamed first column is R's row names.
+			if c.at.Header != "" || c.hasCells && c.at.Column > 1 {
+				a.warnIgnored(c.at)
 			}
-			annotated[name] = true
-			column := &annotationColumn{at: at, name: name, kind: kind}
-			t.annotations, parsers[i] = append(t.annotations, column), column
-		} else if hasData && isData && (ratios || field != experiment.LogRatio) {
-			column := &dataColumn{at: at, stem: stem, field: field}
-			t.data, parsers[i] = append(t.data, column), column
-		} else {
-			column := &ignoredColumn{at: at, blank: header == ""}
-			t.ignored, parsers[i] = append(t.ignored, column), column
+			return true
 		}
-	}
-	if hasData && len(t.data) == 0 {
-		found.add(rows.at(-1).problem("the table has no data columns; name them <sample>.<array>.digested and <sample>.<array>.undigested"))
-	}
-	return parsers, found
-}
-
-// settleDecimals settles every column of numbers.
-func (t *wideTable) settleDecimals(stated Decimal, found *problems) {
-	for _, column := range t.data {
-		if problem, ok := column.settle(stated, column.at); !ok {
-			found.add(problem)
+		if c.id == (experiment.ArrayID{}) {
+			c.id = splitStem(c.stem, sheet)
 		}
-	}
-	for _, column := range t.annotations {
-		if problem, ok := column.numbers.settle(stated, column.at); !ok {
-			found.add(problem)
-		}
+		return false
+	})
+	if len(t.data) == 0 {
+		at := t.probes().at
+		a.add(Position{File: at.File, Line: at.Line}.problem(
+			"the table has no data columns; name them <sample>.<array>.digested and <sample>.<array>.undigested, or list them in the sample sheet"))
 	}
 }

@@ -41,7 +41,7 @@ func newFixture(t *testing.T) fixture {
 	simulation, err := simulate.Digestion{Probes: 30, Samples: 1}.Simulate()
 	require.NoError(t, err)
 	db := pgtest.Store(t)
-	e, err := db.CreateExperiment(t.Context(), store.NewExperiment{Data: simulation.Experiment, Files: []experiment.File{}})
+	e, err := db.CreateExperiment(t.Context(), store.Experiment{Outline: simulation.Experiment.Outline(), Files: []experiment.File{}}, simulation.Experiment)
 	require.NoError(t, err)
 	return fixture{t: t, db: db, experiment: e.ID}
 }

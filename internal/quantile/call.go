@@ -20,9 +20,8 @@ const (
 	// A size class holds minClass islands or more, and there are at most maxClasses.
 	minClass, maxClasses = 300, 30
 
-	// madToSD makes a normal distribution's MAD its standard deviation, and
 	// madEfficiency is the share of a sample's degrees of freedom that the MAD keeps.
-	madToSD, madEfficiency = 1.4826, 0.37
+	madEfficiency = 0.37
 
 	// The null is fitted to the islands within nullWindow of its own σ from its
 	// centre, which leaves out most methylated ones. nullRounds is ample to settle.
@@ -119,7 +118,7 @@ func standardise(z []float64, class []int, fits []Fit, levels []float64) error {
 		z[i] = (levels[i] - centre) * math.Sqrt(float64(fits[i].Cells))
 		scratch[k] = math.Abs(z[i])
 	}
-	spread := madToSD * stats.Median(scratch)
+	spread := stats.MADToSD * stats.Median(scratch)
 	if spread < minBandwidth {
 		return errNoSpread
 	}

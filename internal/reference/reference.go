@@ -19,6 +19,12 @@ import (
 	"dmh/internal/ingest"
 )
 
+// Format returns one of the real files in shared/formats.
+func Format(tb testing.TB, name string) string {
+	tb.Helper()
+	return string(Raw(tb, filepath.Join("..", "formats", name)))
+}
+
 // Raw returns a file as it is stored. If the reference folder is absent it skips
 // the test, or fails it when CI is true.
 func Raw(tb testing.TB, name string) []byte {

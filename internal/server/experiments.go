@@ -62,6 +62,7 @@ func experimentJSON(e store.Experiment) api.Experiment {
 	return api.Experiment{
 		ID:           e.ID,
 		Name:         e.Name,
+		Extends:      e.Extends,
 		Kind:         api.ExperimentKind(e.Kind),
 		Scale:        api.Scale(e.Scale),
 		ProbeCount:   e.Probes,

@@ -44,7 +44,7 @@ func newMetrics(registry prometheus.Registerer) metrics {
 			Buckets: prometheus.ExponentialBuckets(0.001, 3, 12),
 		}, []string{"method", "route"}),
 		uploads: factory.NewCounterVec(prometheus.CounterOpts{
-			Name: "dmh_uploads_total", Help: "Uploads, by whether they were stored, refused, or failed to be stored.",
+			Name: "dmh_uploads_total", Help: "Uploads, by whether they were stored, refused, a dry run, or failed to be stored.",
 		}, []string{"outcome"}),
 		uploadBytes: factory.NewCounter(prometheus.CounterOpts{
 			Name: "dmh_upload_bytes_total", Help: "Bytes of the files of stored uploads, as they were sent.",

@@ -48,6 +48,10 @@ func statusErrorf(status int, format string, args ...any) error {
 	return withStatus(status, fmt.Errorf(format, args...))
 }
 
+func badRequestf(format string, args ...any) error {
+	return statusErrorf(http.StatusBadRequest, format, args...)
+}
+
 // fail answers with the RFC 9457 problem that suits an error.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	problem := problemFor(err)

@@ -49,6 +49,9 @@ type ServerInterface interface {
 	// CreateJob Start a job
 	// (POST /v1/experiments/{id}/jobs)
 	CreateJob(w http.ResponseWriter, r *http.Request, id ID, params CreateJobParams)
+	// GetExperimentQC Check the quality of each array
+	// (GET /v1/experiments/{id}/qc)
+	GetExperimentQC(w http.ResponseWriter, r *http.Request, id ID)
 	// GetExperimentSamples Download the sample sheet
 	// (GET /v1/experiments/{id}/samples)
 	GetExperimentSamples(w http.ResponseWriter, r *http.Request, id ID)
@@ -123,6 +126,12 @@ func (_ Unimplemented) GetExperimentData(w http.ResponseWriter, r *http.Request,
 // CreateJob Start a job
 // (POST /v1/experiments/{id}/jobs)
 func (_ Unimplemented) CreateJob(w http.ResponseWriter, r *http.Request, id ID, params CreateJobParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetExperimentQC Check the quality of each array
+// (GET /v1/experiments/{id}/qc)
+func (_ Unimplemented) GetExperimentQC(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -306,6 +315,149 @@ func (siw *ServerInterfaceWrapper) CreateExperiment(w http.ResponseWriter, r *ht
 		return
 	}
 
+	// ------------- Optional query parameter "log_base" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "log_base", r.URL.Query(), &params.LogBase, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "log_base"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "log_base", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "direction" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "direction", r.URL.Query(), &params.Direction, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "direction"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "direction", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "reference" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "reference", r.URL.Query(), &params.Reference, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "reference"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "reference", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "undigested" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "undigested", r.URL.Query(), &params.Undigested, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "undigested"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "undigested", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cy5" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cy5", r.URL.Query(), &params.Cy5, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cy5"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cy5", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "controls" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "controls", r.URL.Query(), &params.Controls, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "controls"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "controls", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "excluded" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "excluded", r.URL.Query(), &params.Excluded, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "excluded"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "excluded", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "island_padding" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "island_padding", r.URL.Query(), &params.IslandPadding, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "island_padding"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "island_padding", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "accept_low_overlap" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "accept_low_overlap", r.URL.Query(), &params.AcceptLowOverlap, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "accept_low_overlap"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "accept_low_overlap", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "extends" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "extends", r.URL.Query(), &params.Extends, runtime.BindQueryParameterOptions{Type: "string", Format: "uuid"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "extends"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "extends", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "dry_run" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dry_run", r.URL.Query(), &params.DryRun, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "dry_run"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "dry_run", Err: err})
+		}
+		return
+	}
+
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.CreateExperiment(w, r, params)
 	}))
@@ -454,6 +606,32 @@ func (siw *ServerInterfaceWrapper) CreateJob(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.CreateJob(w, r, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetExperimentQC operation middleware
+func (siw *ServerInterfaceWrapper) GetExperimentQC(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "uuid", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetExperimentQC(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -895,6 +1073,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/v1/experiments/{id}/samples", wrapper.GetExperimentSamples)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/v1/experiments/{id}/qc", wrapper.GetExperimentQC)
+	})
+	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/v1/experiments/{id}/jobs", wrapper.CreateJob)
 	})
 	r.Group(func(r chi.Router) {
@@ -1111,6 +1292,20 @@ type CreateExperimentRequestObject struct {
 
 type CreateExperimentResponseObject interface {
 	VisitCreateExperimentResponse(w http.ResponseWriter) error
+}
+
+type CreateExperiment200JSONResponse Reading
+
+func (response CreateExperiment200JSONResponse) VisitCreateExperimentResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
 }
 
 type CreateExperiment201ResponseHeaders struct {
@@ -1495,6 +1690,62 @@ type CreateJobdefaultApplicationProblemPlusJSONResponse struct {
 }
 
 func (response CreateJobdefaultApplicationProblemPlusJSONResponse) VisitCreateJobResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExperimentQCRequestObject struct {
+	ID ID `json:"id"`
+}
+
+type GetExperimentQCResponseObject interface {
+	VisitGetExperimentQCResponse(w http.ResponseWriter) error
+}
+
+type GetExperimentQC200JSONResponse QC
+
+func (response GetExperimentQC200JSONResponse) VisitGetExperimentQCResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExperimentQCdefaultJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetExperimentQCdefaultJSONResponse) VisitGetExperimentQCResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExperimentQCdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetExperimentQCdefaultApplicationProblemPlusJSONResponse) VisitGetExperimentQCResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -1984,6 +2235,9 @@ type StrictServerInterface interface {
 	// CreateJob Start a job
 	// (POST /v1/experiments/{id}/jobs)
 	CreateJob(ctx context.Context, request CreateJobRequestObject) (CreateJobResponseObject, error)
+	// GetExperimentQC Check the quality of each array
+	// (GET /v1/experiments/{id}/qc)
+	GetExperimentQC(ctx context.Context, request GetExperimentQCRequestObject) (GetExperimentQCResponseObject, error)
 	// GetExperimentSamples Download the sample sheet
 	// (GET /v1/experiments/{id}/samples)
 	GetExperimentSamples(ctx context.Context, request GetExperimentSamplesRequestObject) (GetExperimentSamplesResponseObject, error)
@@ -2295,6 +2549,32 @@ func (sh *strictHandler) CreateJob(w http.ResponseWriter, r *http.Request, id ID
 		sh.options.ResponseErrorHandlerFunc(w, r, err)
 	} else if validResponse, ok := response.(CreateJobResponseObject); ok {
 		if err := validResponse.VisitCreateJobResponse(w); err != nil {
+			sh.options.ResponseErrorHandlerFunc(w, r, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetExperimentQC operation middleware
+func (sh *strictHandler) GetExperimentQC(w http.ResponseWriter, r *http.Request, id ID) {
+	var request GetExperimentQCRequestObject
+
+	request.ID = id
+
+	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
+		return sh.ssi.GetExperimentQC(ctx, request.(GetExperimentQCRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetExperimentQC")
+	}
+
+	response, err := handler(r.Context(), w, r, request)
+
+	if err != nil {
+		sh.options.ResponseErrorHandlerFunc(w, r, err)
+	} else if validResponse, ok := response.(GetExperimentQCResponseObject); ok {
+		if err := validResponse.VisitGetExperimentQCResponse(w); err != nil {
 			sh.options.ResponseErrorHandlerFunc(w, r, err)
 		}
 	} else if response != nil {

@@ -3,38 +3,42 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"maps"
-	"mime/multipart"
-	"net/http"
-	"slices"
-	"strings"
+	"net/url"
+	"strconv"
 
-	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/google/uuid"
 
+	"dmh/api"
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
 	"dmh/internal/store"
 )
 
-// maxFieldBytes is more than the schema of any field allows.
-const maxFieldBytes = 64 << 10
-
 func (s *Server) CreateExperiment(ctx context.Context, request CreateExperimentRequestObject) (CreateExperimentResponseObject, error) {
-	upload, err := s.readUpload(request)
+	outcome := "refused"
+	defer func() { s.metrics.uploads.WithLabelValues(outcome).Inc() }()
+
+	upload := ingest.NewUpload(s.Limits)
+	fields, err := s.receive(ctx, request, upload)
 	if err != nil {
-		s.metrics.uploads.WithLabelValues("refused").Inc()
 		return nil, err
 	}
-	created, err := s.Store.CreateExperiment(ctx, upload)
+	read, draft, err := s.assemble(ctx, upload, fields)
 	if err != nil {
-		s.metrics.uploads.WithLabelValues("failed").Inc()
 		return nil, err
 	}
-	s.metrics.uploads.WithLabelValues("stored").Inc()
-	for _, file := range created.Files {
+	if isTrue(fields.Get("dry_run")) {
+		outcome = "dry_run"
+		return CreateExperiment200JSONResponse(readingJSON(draft, read.Origins)), nil
+	}
+
+	created, err := s.Store.CreateExperiment(ctx, draft, read.Experiment)
+	if err != nil {
+		outcome = "failed"
+		return nil, err
+	}
+	outcome = "stored"
+	for _, file := range read.Files {
 		s.metrics.uploadBytes.Add(float64(file.Bytes))
 	}
 	return CreateExperiment201JSONResponse{
@@ -43,85 +47,63 @@ func (s *Server) CreateExperiment(ctx context.Context, request CreateExperimentR
 	}, nil
 }
 
-func (s *Server) readUpload(request CreateExperimentRequestObject) (store.NewExperiment, error) {
-	fields := map[string]string{
-		"name":    valueOf(request.Params.Name),
-		"scale":   string(valueOf(request.Params.Scale)),
-		"decimal": string(valueOf(request.Params.Decimal)),
+// assemble makes an experiment of the files and of fields that have been validated.
+func (s *Server) assemble(ctx context.Context, upload *ingest.Upload, fields url.Values) (ingest.Result, store.Experiment, error) {
+	padding, _ := strconv.Atoi(cmp.Or(fields.Get("island_padding"), strconv.Itoa(ingest.DefaultIslandPadding)))
+	opts := ingest.Options{
+		Scale:            experiment.Scale(fields.Get("scale")),
+		Decimal:          ingest.Decimal(fields.Get("decimal")),
+		LogBase:          ingest.LogBase(fields.Get("log_base")),
+		Direction:        ingest.Direction(fields.Get("direction")),
+		Reference:        fields.Get("reference"),
+		Undigested:       fields.Get("undigested"),
+		Cy5:              experiment.Field(fields.Get("cy5")),
+		Controls:         fields.Get("controls"),
+		Excluded:         fields.Get("excluded"),
+		IslandPadding:    padding,
+		AcceptLowOverlap: isTrue(fields.Get("accept_low_overlap")),
 	}
-	upload := ingest.NewUpload(s.Limits)
-	var err error
-	if request.MultipartBody != nil {
-		err = s.readForm(request.MultipartBody, upload, fields)
-	} else {
-		err = upload.AddData("data", request.Body)
-	}
-	if err != nil {
-		return store.NewExperiment{}, err
-	}
-
-	read, err := upload.Finish(ingest.Options{Scale: experiment.Scale(fields["scale"]), Decimal: ingest.Decimal(fields["decimal"])})
-	if err != nil {
-		return store.NewExperiment{}, err
-	}
-	return store.NewExperiment{Name: cmp.Or(fields["name"], read.Name), Data: read.Experiment, Files: read.Files, Warnings: read.Warnings}, nil
-}
-
-// readForm hands the form's files to upload as they arrive, and adds its other
-// parts to fields.
-func (s *Server) readForm(form *multipart.Reader, upload *ingest.Upload, fields map[string]string) error {
-	schemas := s.spec.Components.Schemas["UploadForm"].Value.Properties
-	for {
-		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF means a form that was cut short.
-			return nil
+	var draft store.Experiment
+	if fields.Has("extends") {
+		id, err := uuid.Parse(fields.Get("extends"))
+		if err != nil {
+			return ingest.Result{}, draft, badRequestf("extends is not an experiment's id: %w", err)
+		}
+		base, err := s.Store.Experiment(ctx, id)
+		if err == nil {
+			opts.Base, err = s.Store.LoadExperiment(ctx, base.ID)
 		}
 		if err != nil {
-			return brokenForm(err)
+			return ingest.Result{}, draft, err
 		}
-
-		switch name := part.FormName(); {
-		case name == "data":
-			err = upload.AddData(fileName(part), part)
-		case name == "probes":
-			err = upload.AddProbes(fileName(part), part)
-		case name == "samples":
-			err = upload.AddSheet(fileName(part), part)
-		case schemas[name] != nil:
-			err = readField(part, schemas[name].Value, fields)
-		default:
-			err = statusErrorf(http.StatusBadRequest, "unknown form part %q; the parts are %s", name, strings.Join(slices.Sorted(maps.Keys(schemas)), ", "))
-		}
-		if err != nil {
-			return err
-		}
+		draft.Name, draft.Files, draft.Extends = base.Name, base.Files, &base.ID
 	}
-}
 
-func readField(part *multipart.Part, schema *openapi3.Schema, fields map[string]string) error {
-	raw, err := io.ReadAll(io.LimitReader(part, maxFieldBytes))
+	read, err := upload.Finish(opts)
 	if err != nil {
-		return brokenForm(err)
+		return read, draft, err
 	}
-	name, value := part.FormName(), strings.TrimSpace(string(raw))
-	if value == "" {
-		return nil // Browsers send the fields that were left blank.
-	}
-	if fields[name] != "" && fields[name] != value {
-		return statusErrorf(http.StatusBadRequest, "field %s is given twice, with different values", name)
-	}
-	if invalid, ok := errors.AsType[*openapi3.SchemaError](schema.VisitJSON(value)); ok {
-		return statusErrorf(http.StatusBadRequest, "field %s: %s", name, invalid.Reason)
-	}
-	fields[name] = value
-	return nil
+	draft.Name, draft.Files, draft.Warnings = cmp.Or(fields.Get("name"), draft.Name, read.Name), append(draft.Files, read.Files...), read.Warnings
+	draft.Outline, draft.SHA256 = read.Experiment.Outline(), read.Experiment.SHA256()
+	return read, draft, nil
 }
 
-func brokenForm(err error) error {
-	return statusErrorf(http.StatusBadRequest, "the form is malformed or broke off (%w); send it again", err)
+func isTrue(field string) bool {
+	truth, _ := strconv.ParseBool(field)
+	return truth
 }
 
-// fileName returns a name that is fit to store and to show.
-func fileName(part *multipart.Part) string {
-	return fmt.Sprintf("%.255s", strings.ToValidUTF8(cmp.Or(part.FileName(), part.FormName()), "\uFFFD"))
+func readingJSON(draft store.Experiment, origins []ingest.Origin) api.Reading {
+	e := experimentJSON(draft)
+	return api.Reading{
+		Name: e.Name, Kind: e.Kind, Scale: e.Scale, ProbeCount: e.ProbeCount, ControlCount: e.ControlCount, IslandCount: e.IslandCount,
+		Samples: e.Samples, SHA256: e.SHA256, Warnings: e.Warnings,
+		Arrays: mapSlice(origins, func(o ingest.Origin) api.ArrayOrigin {
+			origin := api.ArrayOrigin{Sample: o.Sample, Array: o.Array, File: o.File, Format: string(o.Format), Columns: map[string]string{}}
+			for field, header := range o.Columns {
+				origin.Columns[string(field)] = header
+			}
+			return origin
+		}),
+	}
 }

@@ -46,12 +46,11 @@ func (s *Server) validate(next http.Handler) http.Handler {
 func validateQuery(r *http.Request, parameters openapi3.Parameters) error {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return statusErrorf(http.StatusBadRequest, "the query is not URL-encoded: %w", err)
+		return badRequestf("the query is not URL-encoded: %w", err)
 	}
 	var faults []error
-	known := make([]string, len(parameters))
-	for i, parameter := range parameters {
-		known[i] = parameter.Value.Name
+	known := queryNames(parameters)
+	for _, parameter := range parameters {
 		if err := openapi3filter.ValidateParameter(r.Context(), validationInput(r), parameter.Value); err != nil {
 			faults = append(faults, err)
 		}
@@ -59,9 +58,20 @@ func validateQuery(r *http.Request, parameters openapi3.Parameters) error {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		if !slices.Contains(known, name) {
 			faults = append(faults, fmt.Errorf("unknown query parameter %q; this route takes %s", name, cmp.Or(strings.Join(known, ", "), "none")))
+		} else if len(query[name]) > 1 && !parameters.GetByInAndName(openapi3.ParameterInQuery, name).Schema.Value.Type.Is(openapi3.TypeArray) {
+			faults = append(faults, fmt.Errorf("query parameter %s is given more than once", name))
 		}
 	}
 	return withStatus(http.StatusBadRequest, errors.Join(faults...))
+}
+
+func queryNames(parameters openapi3.Parameters) (names []string) {
+	for _, parameter := range parameters {
+		if parameter.Value.In == openapi3.ParameterInQuery {
+			names = append(names, parameter.Value.Name)
+		}
+	}
+	return names
 }
 
 // validateBody goes by the route rather than by Content-Type, which curl and

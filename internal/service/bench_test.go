@@ -1,7 +1,6 @@
 package service_test
 
 import (
-	"io"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -23,23 +22,6 @@ func BenchmarkMLDAThroughHTTP(b *testing.B) {
 			reference.AgainstSorting(b, e, func() {
 				require.NotEmpty(b, h.rows(h.mlda(stored, params{"baseline": "sensitive"}), "loci"))
 			})
-		})
-	}
-}
-
-// BenchmarkUpload times a TSV from its first byte to being stored.
-func BenchmarkUpload(b *testing.B) {
-	for _, input := range reference.MLDAInputs() {
-		b.Run(input.Name, func(b *testing.B) {
-			e := input.Load(b)
-			h := start(b)
-			text, err := io.ReadAll(h.parts(e)[0].Content)
-			require.NoError(b, err)
-			table := string(text)
-
-			b.SetBytes(int64(len(table)))
-			b.ReportAllocs()
-			reference.AgainstSorting(b, e, func() { h.upload(data(table)) })
 		})
 	}
 }

@@ -30,7 +30,6 @@ import (
 	"dmh/internal/service"
 	"dmh/internal/simulate"
 	"dmh/internal/store"
-	"dmh/internal/table"
 )
 
 const testKey = "key-of-the-tests"
@@ -191,13 +190,6 @@ func file(field, name, text string) api.Part {
 
 func data(text string) api.Part  { return file("data", "data.tsv", text) }
 func sheet(text string) api.Part { return file("samples", "samples.tsv", text) }
-
-func asText(tb testing.TB, columns []table.Column) string {
-	tb.Helper()
-	var text strings.Builder
-	require.NoError(tb, table.Table{Columns: columns}.Write(&text, table.TSV))
-	return text.String()
-}
 
 func (h *harness) upload(parts ...api.Part) *api.Experiment {
 	h.tb.Helper()

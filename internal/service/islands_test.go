@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/api"
+	"dmh/internal/labfiles"
 	"dmh/internal/reference"
 	"dmh/internal/simulate"
 )
@@ -57,7 +58,7 @@ func TestProbesFileAndBED(t *testing.T) {
 	e := simulation.Experiment
 	whole := h.store(e)
 
-	probes := asText(t, e.Probes.Columns())
+	probes := labfiles.TSV(t, e.Probes.Columns())
 	e.Probes.Island, e.Probes.Gene, e.Probes.Chrom, e.Probes.Start, e.Probes.End = nil, nil, nil, nil, nil
 	_, err = h.RunJob(t.Context(), h.store(e).ID, api.JobRequest{Method: "quantile"})
 	assert.Contains(t, problemOf(t, err).Detail, "needs CpG islands")

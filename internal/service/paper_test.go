@@ -211,7 +211,7 @@ func TestPaperDataInOtherForms(t *testing.T) {
 
 		assert.Empty(t, excluded.Warnings)
 		assert.Equal(t, absent.Summary, excluded.Summary)
-		require.Len(t, excluded.Tables, 7)
+		require.Len(t, excluded.Tables, 8)
 		for name := range excluded.Tables {
 			assert.Equal(t, h.tsv(absent, name), h.tsv(excluded, name), name)
 		}

@@ -13,6 +13,9 @@ const (
 	// sortBelow is the length under which sorting beats partitioning.
 	sortBelow = 12
 
+	// MADToSD turns a normal distribution's median absolute deviation into its σ.
+	MADToSD = 1.4826
+
 	// rankTolerance keeps rounding in (n−1)·p from moving a quantile off the
 	// value that it equals, which "strictly above the quantile" would notice.
 	rankTolerance = 1e-9
@@ -146,4 +149,14 @@ func AppendPresent(dst, values []float64) []float64 {
 		n += Indicator(!math.IsNaN(v))
 	}
 	return dst[:n]
+}
+
+// MedianMAD returns the median of x, and its median absolute deviation scaled to
+// estimate a normal σ. It overwrites x.
+func MedianMAD(x []float64) (median, mad float64) {
+	median = Median(x)
+	for i, v := range x {
+		x[i] = math.Abs(v - median)
+	}
+	return median, MADToSD * Median(x)
 }

@@ -16,6 +16,7 @@ type Experiment struct {
 
 	ID        uuid.UUID
 	Name      string
+	Extends   *uuid.UUID
 	Files     []experiment.File
 	SHA256    string
 	Warnings  []string
@@ -23,32 +24,25 @@ type Experiment struct {
 	UpdatedAt time.Time
 }
 
-const experimentColumns = `id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at`
+const experimentColumns = `id, name, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at`
 
 func scanExperiment(row pgx.Row) (Experiment, error) {
 	var e Experiment
-	err := row.Scan(&e.ID, &e.Name, &e.Kind, &e.Scale, &e.Probes, &e.Controls, &e.Islands,
+	err := row.Scan(&e.ID, &e.Name, &e.Extends, &e.Kind, &e.Scale, &e.Probes, &e.Controls, &e.Islands,
 		&e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
 	return e, err
 }
 
-// NewExperiment is an upload that is ready to be stored.
-type NewExperiment struct {
-	Name     string
-	Data     *experiment.Experiment
-	Files    []experiment.File
-	Warnings []string
-}
-
-// CreateExperiment stores an experiment, whole or not at all.
-func (s *Store) CreateExperiment(ctx context.Context, n NewExperiment) (Experiment, error) {
+// CreateExperiment stores a description and its measurements, whole or not at all.
+// It fills in the id and the times.
+func (s *Store) CreateExperiment(ctx context.Context, e Experiment, data *experiment.Experiment) (Experiment, error) {
 	var created Experiment
-	id, data, outline, digest := newID(), n.Data, n.Data.Outline(), n.Data.SHA256()
+	id := newID()
 	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
 		created, err = scanExperiment(tx.QueryRow(ctx, `
-			INSERT INTO experiments (id, name, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING `+experimentColumns,
-			id, n.Name, data.Kind, data.Scale, outline.Probes, outline.Controls, outline.Islands, data.Samples, n.Files, digest, n.Warnings))
+			INSERT INTO experiments (id, name, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING `+experimentColumns,
+			id, e.Name, e.Extends, e.Kind, e.Scale, e.Probes, e.Controls, e.Islands, e.Samples, e.Files, e.SHA256, e.Warnings))
 		if err != nil {
 			return err
 		}

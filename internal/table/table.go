@@ -68,6 +68,12 @@ func (c cell) missing() bool {
 	return math.IsNaN(c.number) || math.IsInf(c.number, 0)
 }
 
+// SameCell reports whether two columns have the same value, or none, at two rows.
+func SameCell(a Values, rowA int, b Values, rowB int) bool {
+	x, y := a.cell(rowA), b.cell(rowB)
+	return x == y || x.missing() && y.missing()
+}
+
 // Numbers is a column of float64. Values that are not finite are missing.
 type Numbers []float64
 

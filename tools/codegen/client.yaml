@@ -4,4 +4,4 @@ generate:
   client: true
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [BED, SHA256, TSV, CSV]
+  additional-initialisms: [BED, QC, SHA256, TSV, CSV]

@@ -8,4 +8,4 @@ additional-imports:
     alias: .
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [BED, SHA256, TSV, CSV]
+  additional-initialisms: [BED, QC, SHA256, TSV, CSV]

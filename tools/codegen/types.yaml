@@ -6,4 +6,4 @@ compatibility:
   always-prefix-enum-values: true
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
-  additional-initialisms: [BED, SHA256, TSV, CSV]
+  additional-initialisms: [BED, QC, SHA256, TSV, CSV]

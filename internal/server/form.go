@@ -1,0 +1,79 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"maps"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"dmh/internal/ingest"
+)
+
+const (
+	// maxFieldBytes admits a list of some 100,000 probes.
+	maxFieldBytes = 2 << 20
+
+	// maxParts is beyond the files and the fields that an upload may have together.
+	maxParts = 10_000
+)
+
+// receive hands an upload its files as they arrive, and returns its fields. Those
+// of a form are the query's parameters under another roof, and are validated as such.
+func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObject, upload *ingest.Upload) (url.Values, error) {
+	fields := new(requestURL(ctx)).Query()
+	if request.MultipartBody == nil {
+		return fields, upload.AddData("data", request.Body)
+	}
+	parameters := s.spec.Paths.Value("/v1/experiments").Post.Parameters
+	files := map[string]func(string, io.Reader) error{
+		"data": upload.AddData, "samples": upload.AddSheet, "probes": upload.AddProbes, "islands": upload.AddIslands, "genes": upload.AddGenes,
+	}
+	for range maxParts {
+		part, err := request.MultipartBody.NextPart()
+		switch {
+		case err == io.EOF: //nolint:errorlint // A wrapped EOF means a form that was cut short.
+			asQuery := &http.Request{URL: &url.URL{RawQuery: fields.Encode()}, Header: http.Header{}}
+			return fields, validateQuery(asQuery.WithContext(ctx), parameters)
+		case err != nil:
+			err = brokenForm(err)
+		case files[part.FormName()] != nil:
+			err = files[part.FormName()](cmp.Or(part.FileName(), part.FormName()), part)
+		case parameters.GetByInAndName(openapi3.ParameterInQuery, part.FormName()) != nil:
+			err = readField(part, fields)
+		default:
+			err = badRequestf("unknown form part %.100q; the files are %s, and the fields are %s",
+				part.FormName(), strings.Join(slices.Sorted(maps.Keys(files)), ", "), strings.Join(queryNames(parameters), ", "))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return nil, statusErrorf(http.StatusRequestEntityTooLarge, "the form passes the limit of %d parts", maxParts)
+}
+
+func readField(part *multipart.Part, fields url.Values) error {
+	raw, err := io.ReadAll(io.LimitReader(part, maxFieldBytes+1))
+	switch name, value := part.FormName(), strings.TrimSpace(string(raw)); {
+	case err != nil:
+		return brokenForm(err)
+	case len(raw) > maxFieldBytes:
+		return statusErrorf(http.StatusRequestEntityTooLarge, "field %s passes the limit of %d bytes", name, maxFieldBytes)
+	case value == "": // Browsers send the fields that were left blank.
+	case fields.Has(name) && fields.Get(name) != value:
+		return badRequestf("field %s is given twice, with different values", name)
+	default:
+		fields.Set(name, value)
+	}
+	return nil
+}
+
+func brokenForm(err error) error {
+	return badRequestf("the form is malformed or broke off (%w); send it again", err)
+}

@@ -1,0 +1,38 @@
+package server
+
+import (
+	"context"
+	"math"
+
+	"dmh/api"
+	"dmh/internal/qc"
+)
+
+func (s *Server) GetExperimentQC(ctx context.Context, request GetExperimentQCRequestObject) (GetExperimentQCResponseObject, error) {
+	e, err := s.Store.LoadExperiment(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	report, err := qc.Check(ctx, e)
+	return GetExperimentQC200JSONResponse{Arrays: mapSlice(report.Arrays, arrayQCJSON), Warnings: append([]string{}, report.Warnings...)}, err
+}
+
+func arrayQCJSON(a qc.Array) api.ArrayQC {
+	q := a.Quantiles
+	array := api.ArrayQC{
+		Sample: a.Sample, Array: a.Array, Good: a.Good, Weak: a.Weak, Missing: a.Missing, Saturated: a.Saturated,
+		LogRatio:           api.Quantiles{P05: orNull(q[0]), P25: orNull(q[1]), P50: orNull(q[2]), P75: orNull(q[3]), P95: orNull(q[4])},
+		PartnerCorrelation: orNull(a.PartnerCorrelation),
+	}
+	if a.Partner != "" {
+		array.Partner = &a.Partner
+	}
+	return array
+}
+
+func orNull(v float64) *float64 {
+	if math.IsNaN(v) {
+		return nil
+	}
+	return &v
+}

@@ -1,0 +1,82 @@
+package service_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"dmh/api"
+	"dmh/internal/experiment"
+	"dmh/internal/labfiles"
+	"dmh/internal/reference"
+	"dmh/internal/simulate"
+)
+
+// fullSize returns 40 arrays of about 244,000 raw intensities, without annotation.
+func fullSize(b *testing.B) *experiment.Experiment {
+	b.Helper()
+	simulation, err := simulate.Islands{Seed: 4, Islands: 28_200, Samples: 40, Intensities: true}.Simulate()
+	require.NoError(b, err)
+	e := simulation.Experiment
+	e.Probes = experiment.Probes{Names: e.Probes.Names}
+	return e
+}
+
+// uploadFiles streams files from the disk, so that they take none of the memory measured.
+func (h *harness) uploadFiles(params api.CreateExperimentParams, paths ...string) {
+	h.tb.Helper()
+	var parts []api.Part
+	for _, path := range paths {
+		content, err := os.Open(path)
+		require.NoError(h.tb, err)
+		defer content.Close()
+		parts = append(parts, api.Part{Field: "data", FileName: filepath.Base(path), Content: content})
+	}
+	h.uploadWith(params, parts...)
+}
+
+// BenchmarkUploadTable times 244,000 × 80 values from the first byte to being
+// stored, beside read.delim only reading them.
+func BenchmarkUploadTable(b *testing.B) {
+	for _, scale := range []experiment.Scale{experiment.Raw, experiment.Log2} {
+		b.Run(string(scale), func(b *testing.B) {
+			e := fullSize(b)
+			for _, array := range e.Arrays {
+				for _, values := range array.Values {
+					for i := 0; scale == experiment.Log2 && i < len(values); i++ {
+						values[i] = math.Round(math.Log2(max(values[i], 1))*1e6) / 1e6
+					}
+				}
+			}
+			path := reference.SaveTSV(b, e.Wide())
+			h := start(b)
+			reference.Against(b, reference.TimeR(b, "read_table", path), func() { h.uploadFiles(api.CreateExperimentParams{}, path) })
+		})
+	}
+}
+
+// BenchmarkUploadScans does the same for 40 GenePix files, beside limma.
+func BenchmarkUploadScans(b *testing.B) {
+	e, folder, random := fullSize(b), b.TempDir(), rand.New(rand.NewPCG(1, 1))
+	background := make([]float64, len(e.Probes.Names))
+	var paths []string
+	for i, id := range e.ArrayIDs() {
+		for row := range background {
+			background[row] = float64(40 + random.IntN(90))
+		}
+		values := e.Arrays[id].Values
+		scan := labfiles.Scan{
+			Probes: e.Probes.Names, Red: values[experiment.Test], Green: values[experiment.CommonReference],
+			RedBackground: background, GreenBackground: background,
+		}
+		paths = append(paths, filepath.Join(folder, fmt.Sprintf("slide%02d.gpr", i)))
+		require.NoError(b, os.WriteFile(paths[i], []byte(scan.GenePix()), 0o600))
+	}
+	h := start(b)
+	reference.Against(b, reference.TimeR(b, "read_scans", folder), func() { h.uploadFiles(api.CreateExperimentParams{Cy5: new("test")}, paths...) })
+}
