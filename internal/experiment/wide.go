@@ -1,11 +1,12 @@
 package experiment
 
 import (
+	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 
+	"dmh/internal/parallel"
 	"dmh/internal/table"
 )
 
@@ -122,12 +123,11 @@ func valuesOf[V table.Values](columns map[string]table.Values, name string) V {
 // SHA256 identifies the measurements and their annotation, however the files
 // that held them were formatted. Classes and metadata are not part of it.
 func (e *Experiment) SHA256() string {
-	hash := sha256.New()
-	encoded := fmt.Appendf(nil, "%s %d\n", e.Scale, len(e.Probes.Names))
-	for _, column := range e.Wide().Columns {
-		encoded = table.AppendEncoded(fmt.Appendf(encoded, "%q\n", column.Name), column.Values)
-		hash.Write(encoded)
-		encoded = encoded[:0]
-	}
-	return hex.EncodeToString(hash.Sum(nil))
+	columns := e.Wide().Columns
+	digests := make([][sha256.Size]byte, len(columns))
+	_ = parallel.EachWith(context.Background(), len(columns), func(encoded *[]byte, i int) {
+		*encoded = table.AppendEncoded(fmt.Appendf((*encoded)[:0], "%q\n", columns[i].Name), table.Narrow(columns[i].Values))
+		digests[i] = sha256.Sum256(*encoded)
+	})
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %d %x", e.Scale, len(e.Probes.Names), digests)))
 }

@@ -96,7 +96,7 @@ func (a *assembly) checkCopies(arrays []arrayColumns, kind experiment.Kind) {
 		*encoded = (*encoded)[:0]
 		for _, channel := range kind.Channels() {
 			if values := arrays[i].fields[channel].values; slices.ContainsFunc(values, isPresent) {
-				*encoded = table.AppendEncoded(*encoded, table.Numbers(values))
+				*encoded = table.AppendEncoded(*encoded, table.Narrow(table.Numbers(values)))
 			}
 		}
 		if len(*encoded) > 0 {

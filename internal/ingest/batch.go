@@ -10,8 +10,8 @@ import (
 
 // A batch is large enough to pay for its goroutines, and small enough for the cache.
 const (
-	batchCells = 32 << 10
-	batchRows  = 2 << 10
+	batchCells = 128 << 10
+	batchRows  = 8 << 10
 	batchBytes = 8 << 20
 )
 
@@ -80,7 +80,7 @@ func (r *rowReader) fill(b *batch, parsers []boundParser, rows int, keep func([]
 		}
 		if err != nil {
 			found.add(r.content.explain(r.line, err))
-			r.csv = nil
+			r.records = nil
 			return
 		}
 		for _, parser := range parsers {

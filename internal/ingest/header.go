@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"encoding/csv"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,16 +51,6 @@ func findHeading(lines []string, known func(cells []string) bool, byShape bool) 
 		}
 	}
 	return heading{index: -1}
-}
-
-func newCSVReader(r io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.ReuseRecord = true
-	reader.LazyQuotes = true // Most TSV writers leave text such as 5" unquoted.
-	reader.TrimLeadingSpace = separator == ' '
-	return reader
 }
 
 // splitLine returns clean cells, up to the last that is not blank.

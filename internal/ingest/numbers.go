@@ -62,8 +62,16 @@ func (s *sighting) note(line int, cell string) {
 }
 
 func (c *numberColumn) add(cell string, line int) error {
-	value, err := strconv.ParseFloat(cell, 64)
-	if err != nil || !c.point.decimal.seen() && strings.Contains(cell, ".") {
+	value, ok, err := 0.0, false, error(nil)
+	// Once a column has shown its kind, most cells need only the fastest parser for it.
+	if c.point.decimal.seen() {
+		value, err = strconv.ParseFloat(cell, 64)
+		ok = err == nil
+	} else if !c.comma.decimal.seen() && !c.point.doubtful.seen() {
+		whole, err := strconv.Atoi(cell)
+		value, ok = float64(whole), err == nil
+	}
+	if !ok {
 		value, err = c.parse(strings.Replace(strings.TrimSpace(cell), "−", "-", 1), line)
 	}
 	if math.IsNaN(value) || math.IsInf(value, 0) {
@@ -72,7 +80,7 @@ func (c *numberColumn) add(cell string, line int) error {
 	if len(c.values) == chunkLength {
 		c.chunks, c.values = append(c.chunks, c.values), make([]float64, 0, chunkLength)
 	}
-	c.values = append(c.values, value)
+	c.values = append(c.values, value+0) // Adding turns −0 into 0.
 	return err
 }
 

@@ -39,6 +39,7 @@ func (a *assembly) convertRatios(arrays []arrayColumns, kind experiment.Kind) {
 		}
 		if array.format != Stored && factor != 1 {
 			floats.Scale(factor, array.fields[experiment.LogRatio].values)
+			floats.AddConst(0, array.fields[experiment.LogRatio].values) // It turns −0 into 0.
 		}
 	}
 }

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bufio"
-	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
@@ -31,10 +30,10 @@ type rowReader struct {
 	// lastRow, if set, is the first cell of a row that must end the table.
 	lastRow string
 
-	csv       *csv.Reader
-	lineBytes int64 // read since the latest row
-	width     int   // cells in the first row, which every other must have too
-	line      int   // of the latest row
+	records   *records // nil before the header and after the last row
+	lineBytes int64    // read since the latest row
+	width     int      // cells in the first row, which every other must have too
+	line      int      // of the latest row
 	skipped   int
 	recoded   atomic.Pointer[string] // some text that was not UTF-8
 }
@@ -49,7 +48,7 @@ func newRowReader(c content) (*rowReader, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, refuse(c.explain(len(r.start)+1, err))
 		}
-		if r.start, bytes = append(r.start, line), bytes+len(line); err != nil {
+		if r.start, bytes = append(r.start, line), bytes+len(line); !strings.HasSuffix(line, "\n") {
 			break
 		}
 	}
@@ -80,7 +79,7 @@ func (r *rowReader) begin(h heading) error {
 		}
 		r.header = append(r.header, name)
 	}
-	r.keys, r.csv = keysOf(r.header), newCSVReader(r.linesFrom(h.index+1), h.separator)
+	r.keys, r.records = keysOf(r.header), newRecords(r.linesFrom(h.index+1), h.separator)
 	return nil
 }
 
@@ -129,7 +128,7 @@ func (r *rowReader) at(column int) Position {
 // next returns the next row of data, with a cell per header, or nil at the end or
 // once found is full. The slice lasts until the next call, and its cells for good.
 func (r *rowReader) next(found *problems) []string {
-	for r.csv != nil && !found.full() {
+	for r.records != nil && !found.full() {
 		cells, err := r.read()
 		switch {
 		case errors.Is(err, io.EOF) && r.lastRow != "":
@@ -143,7 +142,7 @@ func (r *rowReader) next(found *problems) []string {
 			}
 			return cells[:len(r.header)]
 		}
-		r.csv = nil
+		r.records = nil
 	}
 	return nil
 }
@@ -152,11 +151,10 @@ func (r *rowReader) next(found *problems) []string {
 func (r *rowReader) read() ([]string, error) {
 	for ; r.skipped <= maxSkippedRows; r.skipped++ {
 		r.lineBytes = 0
-		cells, err := r.csv.Read()
+		cells, line, err := r.records.read()
 		if err != nil {
 			return nil, err
 		}
-		line, _ := r.csv.FieldPos(0)
 		r.line = r.headerLine + line
 
 		switch {
@@ -182,7 +180,7 @@ func (r *rowReader) repeatsHeader(cells []string) bool {
 func (r *rowReader) checkShape(cells []string) (Problem, bool) {
 	// An unclosed quote takes the following rows into its cell.
 	for i, cell := range cells {
-		if len(cell) >= len(r.header) && strings.Contains(cell, "\n") && strings.Count(cell, string(r.csv.Comma)) >= len(r.header)-1 {
+		if len(cell) >= len(r.header) && strings.Contains(cell, "\n") && strings.Count(cell, string(r.records.csv.Comma)) >= len(r.header)-1 {
 			return r.at(i).problem("a quotation mark opens here and is not closed before the following rows"), false
 		}
 	}

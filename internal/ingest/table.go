@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"context"
 	"math"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
+	"dmh/internal/parallel"
 )
 
 // Format is a layout of data that can be read.
@@ -72,6 +74,7 @@ func (t *dataTable) settle(stated Decimal, found *problems) {
 			found.add(problem)
 		}
 	}
+	_ = parallel.Each(context.Background(), len(t.data), func(i int) { t.data[i].all() })
 	for _, column := range t.data {
 		for _, fault := range column.faults {
 			found.add(fault)

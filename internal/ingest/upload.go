@@ -48,7 +48,7 @@ func (u *Upload) AddData(name string, r io.Reader) error {
 		t, err := u.readData(rows)
 		if err == nil {
 			u.tables = append(u.tables, t)
-		} else if isForeign(err) && rows.content.member && rows.csv == nil && u.packedSheet == nil {
+		} else if isForeign(err) && rows.content.member && rows.header == nil && u.packedSheet == nil {
 			u.packedSheet, err = readSheetText(rows)
 		}
 		return err

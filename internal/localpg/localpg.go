@@ -104,7 +104,9 @@ func (s *Server) launch(ctx context.Context) error {
 
 	ctx = context.WithoutCancel(ctx) // The processes end by Stop.
 	server := s.home.command(ctx, filepath.Join(installation.Folder, "postgres"), clusterFolder,
-		"-k", s.sockets, "-p", port, "-c", "listen_addresses=")
+		"-k", s.sockets, "-p", port, "-c", "listen_addresses=",
+		// An upload is hundreds of megabytes in one transaction. None of these risks any data.
+		"-c", "wal_buffers=16MB", "-c", "max_wal_size=4GB", "-c", "wal_init_zero=off")
 	server.Stdout, server.Stderr = log, log
 	if err := server.Start(); err != nil {
 		return err

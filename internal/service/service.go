@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -20,6 +22,10 @@ import (
 )
 
 const (
+	// gcPercent trades little time for memory, since the heap is mostly numbers, which
+	// the collector need not scan.
+	gcPercent = 60
+
 	readHeaderTimeout = 10 * time.Second
 	idleTimeout       = 2 * time.Minute
 
@@ -39,6 +45,9 @@ type Config struct {
 // then lets the requests and jobs in hand finish. It closes the listener.
 func Serve(ctx context.Context, listener net.Listener, db *store.Store, config Config) error {
 	defer listener.Close()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))

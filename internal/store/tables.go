@@ -29,7 +29,7 @@ func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Tabl
 		batch   pgx.Batch
 	)
 	for _, t := range tables {
-		id := newID()
+		id, t := newID(), t.Narrowed()
 		batch.Queue(`INSERT INTO tables (id, experiment_id, job_id, name, row_count, fields) VALUES ($1, $2, $3, $4, $5, $6)`,
 			id, of.experimentID, of.jobID, t.Name, t.Len(), t.Fields())
 		for position, c := range t.Columns {

@@ -10,6 +10,7 @@ import (
 // without reading the others. It starts with a little-endian cell per row:
 //
 //	number  8 bytes: an IEEE 754 double
+//	single  4 bytes: an IEEE 754 single
 //	bool    1 byte:  0 or 1
 //	code    1 byte:  a signed integer
 //	fixed   2 bytes: a signed integer, in units of 0.0001
@@ -24,9 +25,45 @@ func (k Kind) cellSize() int {
 		return 1
 	case KindFixed:
 		return 2
+	case KindSingle:
+		return 4
 	default:
 		return 8
 	}
+}
+
+// singles are Numbers that a float32 holds exactly, as a scanner's counts are.
+type singles struct {
+	Numbers
+}
+
+func (singles) Kind() Kind { return KindSingle }
+
+// Narrow returns values in the form that takes the least storage. They read back as
+// they were.
+func Narrow(values Values) Values {
+	numbers, ok := values.(Numbers)
+	if !ok {
+		return values
+	}
+	for _, v := range numbers {
+		// Testing the bits is several times faster than converting.
+		const spareBits = 1<<(52-23) - 1
+		size := math.Abs(v)
+		if (math.Float64bits(v)&spareBits != 0 || size > math.MaxFloat32 || size < 0x1p-126 && v != 0) && !math.IsNaN(v) {
+			return values
+		}
+	}
+	return singles{numbers}
+}
+
+// Narrowed applies [Narrow] to every column.
+func (t Table) Narrowed() Table {
+	t.Columns = slices.Clone(t.Columns)
+	for i, column := range t.Columns {
+		t.Columns[i].Values = Narrow(column.Values)
+	}
+	return t
 }
 
 // AppendEncoded appends the stored form of a column's values to dst.
@@ -40,6 +77,10 @@ func AppendEncoded(dst []byte, values Values) []byte {
 	case Numbers:
 		for i, v := range values {
 			binary.LittleEndian.PutUint64(cells[8*i:], math.Float64bits(v))
+		}
+	case singles:
+		for i, v := range values.Numbers {
+			binary.LittleEndian.PutUint32(cells[4*i:], math.Float32bits(float32(v)))
 		}
 	case Bools:
 		for i := range values {
@@ -100,6 +141,12 @@ func decode(kind Kind, rows int, data []byte) Values {
 		values := make(Fixed, rows)
 		for i := range values {
 			values[i] = int16(binary.LittleEndian.Uint16(data[2*i:]))
+		}
+		return values
+	case KindSingle:
+		values := make(Numbers, rows)
+		for i := range values {
+			values[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:])))
 		}
 		return values
 	case KindText:

@@ -40,6 +40,7 @@ type Kind string
 // The kinds of column.
 const (
 	KindNumber Kind = "number"
+	KindSingle Kind = "single" // [Numbers] that lose nothing in half the bytes
 	KindText   Kind = "text"
 	KindBool   Kind = "bool"
 	KindCode   Kind = "code"

@@ -19,6 +19,7 @@ import (
 // stored keeps a table's encoded columns in memory, and adds up the bytes read.
 func stored(t table.Table, bytesRead *int) table.Stored {
 	encoded := make([][]byte, len(t.Columns))
+	t = t.Narrowed()
 	for i, column := range t.Columns {
 		encoded[i] = table.AppendEncoded(nil, column.Values)
 	}
@@ -44,6 +45,7 @@ func randomTable(random *rand.Rand, rows int) table.Table {
 	return table.Table{Name: "t", Columns: []table.Column{
 		{Name: "number", Values: numbers},
 		{Name: "text", Values: texts},
+		table.Of("half", codes, func(c int8) float64 { return float64(c) / 2 }),
 		{Name: "bool", Values: bools},
 		{Name: "code", Group: "g", Values: codes},
 		{Name: "fixed", Group: "g", Values: fixed},
