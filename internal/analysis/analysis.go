@@ -36,7 +36,7 @@ type TableInfo struct {
 
 // Methods returns every method.
 func Methods() []Method {
-	return []Method{mldaMethod(), quantileMethod(), sweepMethod()}
+	return []Method{mldaMethod(), quantileMethod(), sweepMethod(), samMethod(), pamMethod(), ratioMethod(), compareMethod()}
 }
 
 func find(name string) (Method, error) {

@@ -32,7 +32,7 @@ var (
 	}
 	scoreFlaggedParam = Param{
 		Name: "score_flagged", Type: Boolean, Default: mlda.DefaultOptions().ScoreFlagged,
-		Description: "Score weak spots like good ones, as the R package does.",
+		Description: "Use weak spots like good ones, as the R package MLDA does.",
 	}
 	dropDiscordantParam = Param{
 		Name: "drop_discordant", Type: Boolean, Default: mlda.DefaultOptions().DropDiscordant,
@@ -83,46 +83,58 @@ func mldaOptions(params Params) mlda.Options {
 	}
 }
 
-func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progress Progress) (Result, error) {
+// scoredSamples is the outcome of the steps that know nothing of classes.
+type scoredSamples struct {
+	controls screening
+	results  []mlda.SampleResult
+	scores   [][]mlda.Score
+	warnings []string
+}
+
+func scoreSamples(ctx context.Context, e *experiment.Experiment, params Params, progress Progress) (s scoredSamples, err error) {
 	samples, err := mldaSamples(ctx, e, params)
 	if err != nil {
-		return Result{}, err
+		return s, err
 	}
 	opts := mldaOptions(params)
-	controls := screenControls(e.Probes, samples, params)
-	scored, err := mlda.ScoreSamples(ctx, samples, controls.used, opts, progress.ticker(len(samples)+1))
-	if err != nil {
-		return Result{}, err
-	}
-
-	result := Result{
-		Summary:  map[string]any{"probes": len(e.Probes.Names), "samples": len(samples), "compared": false, "screened_controls": controls.removed},
-		Warnings: controls.warnings(),
-	}
-	scores := make([][]mlda.Score, len(scored))
-	for i, sample := range scored {
-		scores[i] = sample.Scores
+	s.controls = screenControls(e.Probes, samples, params)
+	s.warnings = s.controls.warnings()
+	s.results, err = mlda.ScoreSamples(ctx, samples, s.controls.used, opts, progress.ticker(len(samples)+1))
+	for i, sample := range s.results {
+		s.scores = append(s.scores, sample.Scores)
 		if c := sample.Cutoffs; !sample.CriteriaMet {
-			result.Warnings = append(result.Warnings, fmt.Sprintf(
+			s.warnings = append(s.warnings, fmt.Sprintf(
 				"sample %s misses the criteria: its two arrays agree poorly, with inconsistency rates of %g and %g (target %g) and consistency rates of %.2f and %.2f (target %g); consider leaving it out with exclude",
 				samples[i].Name, c.IRMethylated, c.IRUnmethylated, opts.InconsistencyRate, c.CRMethylated, c.CRUnmethylated, opts.ConsistencyRate))
 		}
 	}
+	return s, err
+}
+
+func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progress Progress) (Result, error) {
+	scored, err := scoreSamples(ctx, e, params, progress)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{
+		Summary:  map[string]any{"probes": len(e.Probes.Names), "samples": len(e.Samples), "compared": false, "screened_controls": scored.controls.removed},
+		Warnings: scored.warnings,
+	}
 
 	var comparison mlda.Comparison
-	baseline := table.Pick(scores, membersOf(params.text(baselineParam), e.Samples))
-	cases := table.Pick(scores, membersOf(params.text(caseParam), e.Samples))
+	baseline := table.Pick(scored.scores, membersOf(params.text(baselineParam), e.Samples))
+	cases := table.Pick(scored.scores, membersOf(params.text(caseParam), e.Samples))
 	if min(len(baseline), len(cases)) < mlda.MinClassSize {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"no loci were sought: that takes two classes of at least %d samples each, and the baseline class has %d and the case class %d",
 			mlda.MinClassSize, len(baseline), len(cases)))
 	} else {
-		if comparison, err = mlda.Compare(e.Probes.Names, baseline, cases, opts); err != nil {
+		if comparison, err = mlda.Compare(e.Probes.Names, baseline, cases, mldaOptions(params)); err != nil {
 			return Result{}, err
 		}
 		summarise(result.Summary, comparison)
 	}
-	result.Tables = append([]table.Table{controls.table}, mldaTables(e, scored, comparison)...)
+	result.Tables = append([]table.Table{scored.controls.table}, mldaTables(e, scored.results, comparison)...)
 	return result, nil
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/quantile"
-	"dmh/internal/stats"
 	"dmh/internal/table"
 )
 
@@ -86,14 +85,4 @@ func (r quantileResults) differential(c islandComparison) table.Table {
 	return all.Pick(bestFirst(where(c.p, func(float64) bool { return true }), func(k int) (float64, string) {
 		return -c.p[k], r.islands.Places.Names[c.islands[k]]
 	}))
-}
-
-// classColumns describes the two classes' values.
-func classColumns(classes []stats.TwoSample) []table.Column {
-	return []table.Column{
-		table.Of("baseline_mean", classes, func(s stats.TwoSample) float64 { return s.BaselineMean }),
-		table.Of("case_mean", classes, func(s stats.TwoSample) float64 { return s.CaseMean }),
-		table.Of("difference", classes, stats.TwoSample.Difference),
-		table.Of("direction", classes, func(s stats.TwoSample) string { return direction(s.Difference()) }),
-	}
 }

@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -27,7 +26,7 @@ const (
 // call to the next.
 type Lowess struct {
 	points    []lowessPoint // sorted by x
-	rows      []int32       // where each came from
+	sorter    Sorter
 	blocks    []moments
 	fitted    []float64
 	residuals []float64
@@ -40,7 +39,15 @@ type lowessPoint struct {
 // Detrend replaces each y by its residual from the curve. Points whose y is NaN
 // take no part.
 func (l *Lowess) Detrend(x, y []float64) {
-	l.sort(x, y)
+	l.residuals = l.residuals[:0]
+	for row := range x {
+		l.residuals = append(l.residuals, x[row]+0*y[row]) // NaN where y is
+	}
+	sorted := l.sorter.Sort(l.residuals)
+	l.points = slices.Grow(l.points[:0], len(sorted))
+	for _, point := range sorted {
+		l.points = append(l.points, lowessPoint{x: point.Value, y: y[point.Row], weight: 1})
+	}
 	if len(l.points) == 0 {
 		return
 	}
@@ -49,46 +56,8 @@ func (l *Lowess) Detrend(x, y []float64) {
 	for refit := 0; refit < lowessRefits && l.reweigh(); refit++ {
 		l.smooth()
 	}
-	for i, row := range l.rows {
-		y[row] -= l.fitted[i]
-	}
-}
-
-// sort deals the points into buckets of x first, which leaves little to compare.
-func (l *Lowess) sort(x, y []float64) {
-	low, high, n := math.Inf(1), math.Inf(-1), 0
-	for row, v := range y {
-		if !math.IsNaN(v) {
-			low, high, n = min(low, x[row]), max(high, x[row]), n+1
-		}
-	}
-	ends := make([]int32, n/2+2)
-	scale := float64(len(ends)-2) / max(high-low, 1e-300)
-	bucket := func(row int) int { return int((x[row] - low) * scale) }
-	for row, v := range y {
-		if !math.IsNaN(v) {
-			ends[bucket(row)+1]++
-		}
-	}
-	for i := 1; i < len(ends); i++ {
-		ends[i] += ends[i-1]
-	}
-	l.rows = slices.Grow(l.rows[:0], n)[:n]
-	for row, v := range y {
-		if !math.IsNaN(v) {
-			l.rows[ends[bucket(row)]] = int32(row)
-			ends[bucket(row)]++
-		}
-	}
-
-	start := int32(0)
-	for _, end := range ends {
-		slices.SortFunc(l.rows[start:end], func(a, b int32) int { return cmp.Compare(x[a], x[b]) })
-		start = end
-	}
-	l.points = slices.Grow(l.points[:0], n)
-	for _, row := range l.rows {
-		l.points = append(l.points, lowessPoint{x: x[row], y: y[row], weight: 1})
+	for i, point := range sorted {
+		y[point.Row] -= l.fitted[i]
 	}
 }
 

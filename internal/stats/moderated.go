@@ -7,52 +7,28 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// TwoSample compares the values of one feature in two classes.
-type TwoSample struct {
-	BaselineMean, CaseMean float64
-	Variance               float64 // pooled within the classes
-	DF                     float64 // of Variance
-	Factor                 float64 // 1/n₁ + 1/n₂
-}
-
-// NewTwoSample summarises two classes. Unless both have two values or more, all
-// but the means are NaN.
-func NewTwoSample(baseline, cases []float64) TwoSample {
-	n1, n2 := float64(len(baseline)), float64(len(cases))
-	mean1, variance1 := stat.MeanVariance(baseline, nil)
-	mean2, variance2 := stat.MeanVariance(cases, nil)
-	s := TwoSample{BaselineMean: mean1, CaseMean: mean2, Variance: math.NaN(), DF: math.NaN(), Factor: math.NaN()}
-	if min(n1, n2) >= 2 {
-		s.DF, s.Factor = n1+n2-2, 1/n1+1/n2
-		s.Variance = ((n1-1)*variance1 + (n2-1)*variance2) / s.DF
-	}
-	return s
-}
-
-// Difference returns the case mean minus the baseline mean.
-func (s TwoSample) Difference() float64 {
-	return s.CaseMean - s.BaselineMean
-}
-
 // ModeratedT tests each feature's difference with a variance that is shrunk
 // towards those of the others (Smyth 2004, as limma's eBayes). Both results are
-// NaN for a feature whose Variance is.
+// NaN for a feature that is not testable.
 func ModeratedT(features []TwoSample) (t, p []float64) {
 	var variances, dfs []float64
 	pooledDF := 0.0
 	for _, f := range features {
-		if !math.IsNaN(f.Variance) {
-			variances, dfs, pooledDF = append(variances, f.Variance), append(dfs, f.DF), pooledDF+f.DF
+		if f.Testable() {
+			variances, dfs, pooledDF = append(variances, f.Variance), append(dfs, f.DF()), pooledDF+f.DF()
 		}
 	}
 	prior, priorDF := variancePrior(variances, dfs)
 
 	t, p = make([]float64, len(features)), make([]float64, len(features))
 	for i, f := range features {
-		ownShare := f.DF / (f.DF + priorDF)
-		t[i] = f.Difference() / math.Sqrt((ownShare*f.Variance+(1-ownShare)*prior)*f.Factor)
-		if p[i] = math.NaN(); !math.IsNaN(t[i]) {
-			p[i] = NewStudentT(min(f.DF+priorDF, pooledDF)).PValue(t[i])
+		if t[i], p[i] = math.NaN(), math.NaN(); !f.Testable() {
+			continue
+		}
+		ownShare := f.DF() / (f.DF() + priorDF)
+		t[i] = f.Difference() / math.Sqrt((ownShare*f.Variance+(1-ownShare)*prior)*f.Factor())
+		if !math.IsNaN(t[i]) {
+			p[i] = NewStudentT(min(f.DF()+priorDF, pooledDF)).PValue(t[i])
 		}
 	}
 	return t, p

@@ -1,0 +1,128 @@
+package sam
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/floats"
+
+	"dmh/internal/parallel"
+	"dmh/internal/stats"
+	"dmh/internal/twoclass"
+)
+
+// lanes is how many separate totals the permutations are dealt into. It is fixed, so
+// that sums have the same bits on any number of cores.
+const lanes = 16
+
+// permutations streams the d of each labelling, twice, and keeps none of them.
+type permutations struct {
+	*matrix
+
+	s0        float64
+	count     int
+	labelling func(i int) twoclass.Labels
+	progress  func(float64)
+	done      atomic.Int64
+}
+
+// each calls visit for every permutation, never twice at once with one lane.
+func (p *permutations) each(ctx context.Context, visit func(lane int, sorted []stats.Ranked)) error {
+	return parallel.EachWith(ctx, lanes, func(work *workspace, lane int) {
+		for i := lane; i < p.count && ctx.Err() == nil; i += lanes {
+			visit(lane, p.sortedD(p.labelling(i), p.s0, work))
+			p.progress(float64(p.done.Add(1)) / float64(2*p.count))
+		}
+	})
+}
+
+// expectedOrder returns the mean d of each rank.
+func (p *permutations) expectedOrder(ctx context.Context) ([]float64, error) {
+	n := len(p.rows)
+	sums := make([]float64, lanes*n)
+	err := p.each(ctx, func(lane int, sorted []stats.Ranked) {
+		for rank, d := range sorted {
+			sums[lane*n+rank] += d.Value
+		}
+	})
+	means := make([]float64, n)
+	for lane := range slices.Chunk(sums, n) {
+		floats.AddScaled(means, 1/float64(p.count), lane)
+	}
+	return means, err
+}
+
+// tally is what one lane has seen.
+type tally struct {
+	beyond [deltas]map[int]int // for each Δ, how many permutations had each count
+	below  []int               // for each observed d, how many permuted ones are smaller
+}
+
+// countFalse fills in the cut-offs' false calls, and returns π₀: twice the share of
+// the observed d that lie between the quartiles of all the permuted ones, up to 1.
+func (p *permutations) countFalse(ctx context.Context, observed []stats.Ranked, table []Cutoff) (float64, error) {
+	tallies := make([]tally, lanes)
+	for lane := range tallies {
+		tallies[lane].below = make([]int, len(observed))
+		for i := range table {
+			tallies[lane].beyond[i] = map[int]int{}
+		}
+	}
+	err := p.each(ctx, func(lane int, sorted []stats.Ranked) {
+		for i, c := range table {
+			tallies[lane].beyond[i][countBelow(sorted, c.Low)+countAbove(sorted, c.High)]++
+		}
+		addRanks(tallies[lane].below, observed, sorted)
+	})
+	if err != nil {
+		return 0, err
+	}
+
+	last, inside := float64(p.count*len(observed)-1), 0
+	for i := range observed {
+		below := 0
+		for _, t := range tallies {
+			below += t.below[i]
+		}
+		inside += stats.Indicator(float64(below) > last/4 && float64(below) < 3*last/4)
+	}
+	pi0 := min(2*float64(inside)/float64(len(observed)), 1)
+	for i := range table {
+		table[i].False = pi0 * p.medianCount(tallies, i)
+	}
+	return pi0, nil
+}
+
+// addRanks adds to each observed value's total the number of others below it.
+func addRanks(totals []int, observed, others []stats.Ranked) {
+	i := 0
+	for j := 0; i < len(observed) && j < len(others); {
+		passed := stats.Indicator(others[j].Value < observed[i].Value)
+		totals[i] += j * (1 - passed)
+		i, j = i+1-passed, j+passed
+	}
+	for ; i < len(observed); i++ {
+		totals[i] += len(others)
+	}
+}
+
+func (p *permutations) medianCount(tallies []tally, delta int) float64 {
+	frequencies := map[int]int{}
+	for _, t := range tallies {
+		for count, times := range t.beyond[delta] {
+			frequencies[count] += times
+		}
+	}
+	median, seen := 0.0, 0
+	for _, count := range slices.Sorted(maps.Keys(frequencies)) {
+		for _, middle := range []int{(p.count - 1) / 2, p.count / 2} {
+			if middle >= seen && middle < seen+frequencies[count] {
+				median += float64(count) / 2
+			}
+		}
+		seen += frequencies[count]
+	}
+	return median
+}
