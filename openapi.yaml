@@ -7,7 +7,10 @@ info:
     Upload an intensity table as an **experiment**, start a **job** on it, and read the job's
     **result tables**.
 
-    Every route under `/v1` needs `Authorization: Bearer KEY`. Errors are RFC 9457 problems, sent as
+    Every route under `/v1` needs a key, as `Authorization: Bearer KEY` or as a Basic password, and sees
+    only that key's project. Reading takes a reader's key and the rest a writer's, unless `x-role` says otherwise.
+
+    Errors are RFC 9457 problems, sent as
     `application/json` to a client that accepts that and not `application/problem+json`. Unknown
     parameters are refused, never ignored. Numbers are never rounded, and a missing value is `null`
     in JSON and `NA` in TSV and CSV.
@@ -15,11 +18,16 @@ servers:
   - url: /
 security:
   - key: []
+  - password: []
 tags:
   - name: experiments
     description: Uploaded measurements and their samples.
   - name: jobs
     description: Analyses and their results.
+  - name: webhooks
+    description: Events when jobs end.
+  - name: projects
+    description: Labs, their keys and their usage. Most of this is for the admin.
   - name: service
     description: The state of the server.
 
@@ -40,6 +48,14 @@ paths:
           in: query
           description: Defaults to the name of the experiment that is extended, or else of the first file of data.
           schema: { $ref: "#/components/schemas/Name" }
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - name: external_id
+          in: query
+          schema: { $ref: "#/components/schemas/ExternalID" }
+        - name: metadata
+          in: query
+          description: A JSON object.
+          schema: { type: string, examples: ['{"order": 142}'] }
         - name: scale
           in: query
           description: Needed only where the values do not show it.
@@ -127,6 +143,17 @@ paths:
           in: query
           description: Only experiments of exactly this name.
           schema: { $ref: "#/components/schemas/Name" }
+        - $ref: "#/components/parameters/ExternalIDFilter"
+        - $ref: "#/components/parameters/MetadataPairs"
+        - name: sample_external_id
+          in: query
+          description: Only those with a sample that has this id.
+          schema: { $ref: "#/components/schemas/ExternalID" }
+        - name: sample_metadata
+          in: query
+          description: Only those with a sample that has each `key=value`.
+          schema: { $ref: "#/components/schemas/MetadataFilter" }
+        - $ref: "#/components/parameters/UpdatedSince"
         - $ref: "#/components/parameters/ListLimit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -154,7 +181,7 @@ paths:
     patch:
       operationId: updateExperiment
       tags: [experiments]
-      summary: Rename an experiment or relabel its samples
+      summary: Change the name, tags and classes of an experiment
       description: Jobs that were already posted keep the classes that they were posted with.
       requestBody:
         required: true
@@ -224,6 +251,7 @@ paths:
       summary: Start a job
       description: Unknown or out-of-range parameters are refused before anything is queued.
       parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/Wait"
       requestBody:
         required: true
@@ -262,6 +290,9 @@ paths:
         - name: method
           in: query
           schema: { type: string, examples: [mlda] }
+        - $ref: "#/components/parameters/ExternalIDFilter"
+        - $ref: "#/components/parameters/MetadataPairs"
+        - $ref: "#/components/parameters/UpdatedSince"
         - $ref: "#/components/parameters/ListLimit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -383,6 +414,206 @@ paths:
               schema: { $ref: "#/components/schemas/MethodList" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/webhooks:
+    post:
+      operationId: createWebhook
+      tags: [webhooks]
+      summary: Have an address told of the end of each job
+      description: Events are signed as the Standard Webhooks specification says, and retried for about three days.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/WebhookRequest" }
+      responses:
+        "201":
+          description: The webhook, with its secret. That is never shown again.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Webhook" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listWebhooks
+      tags: [webhooks]
+      summary: List the project's webhooks
+      x-role: writer
+      responses:
+        "200":
+          description: Every webhook.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/WebhookList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/webhooks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    delete:
+      operationId: deleteWebhook
+      tags: [webhooks]
+      summary: Delete a webhook with its deliveries
+      responses:
+        "204":
+          description: The webhook is gone.
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/webhooks/{id}/deliveries:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: listDeliveries
+      tags: [webhooks]
+      summary: List a webhook's deliveries, newest first
+      x-role: writer
+      parameters:
+        - name: state
+          in: query
+          schema: { $ref: "#/components/schemas/DeliveryState" }
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of deliveries.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/DeliveryList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/deliveries/{id}/replay:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    post:
+      operationId: replayDelivery
+      tags: [webhooks]
+      summary: Send an event again
+      responses:
+        "202":
+          description: The delivery is pending again.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Delivery" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/me:
+    get:
+      operationId: getCaller
+      tags: [projects]
+      summary: Read the key's role, and its project's usage and quota
+      responses:
+        "200":
+          description: Who the caller is.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Caller" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/projects:
+    post:
+      operationId: createProject
+      tags: [projects]
+      summary: Make a project
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ProjectRequest" }
+      responses:
+        "201":
+          description: The project.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Project" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listProjects
+      tags: [projects]
+      summary: List the projects with their usage, newest first
+      x-role: admin
+      parameters:
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of projects.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/ProjectList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/projects/{id}/keys:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    post:
+      operationId: createKey
+      tags: [projects]
+      summary: Issue a key
+      x-role: admin
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/KeyRequest" }
+      responses:
+        "201":
+          description: The key. Only its digest is kept, so it is never shown again.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Key" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      operationId: listKeys
+      tags: [projects]
+      summary: List a project's keys, newest first
+      x-role: admin
+      parameters:
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of keys.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/KeyList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/projects/{id}/keys/{key_id}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+      - name: key_id
+        in: path
+        required: true
+        schema: { type: string, format: uuid }
+    delete:
+      operationId: revokeKey
+      tags: [projects]
+      summary: Revoke a key
+      x-role: admin
+      responses:
+        "204":
+          description: The key no longer works.
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/audit:
+    get:
+      operationId: listAuditLog
+      tags: [projects]
+      summary: List the changes made through the API, newest first
+      x-role: admin
+      parameters:
+        - name: project_id
+          in: query
+          schema: { type: string, format: uuid }
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of the audit log.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/AuditList" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /healthz:
     get:
       operationId: getHealth
@@ -408,6 +639,10 @@ components:
     key:
       type: http
       scheme: bearer
+    password:
+      type: http
+      scheme: basic
+      description: The key as the password, with any user name.
 
   headers:
     Location:
@@ -426,6 +661,29 @@ components:
       in: query
       description: Seconds to wait for the job to end. The answer comes as soon as it does.
       schema: { type: number, format: double, minimum: 0, maximum: 3600 }
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: |
+        Makes the request safe to repeat for 24 hours. A repeat gets the resource that the first made: 409
+        while that is in flight, and 422 if its content differs.
+      schema: { type: string, minLength: 1, maxLength: 255 }
+    ExternalIDFilter:
+      name: external_id
+      in: query
+      schema: { $ref: "#/components/schemas/ExternalID" }
+    MetadataPairs:
+      name: metadata
+      in: query
+      description: Only those whose metadata has each `key=value`.
+      schema: { $ref: "#/components/schemas/MetadataFilter" }
+    UpdatedSince:
+      name: updated_since
+      in: query
+      description: |
+        Only those changed at or after this time, oldest change first. To miss no change, pass the latest
+        `updated_at` that you have seen in such a list.
+      schema: { type: string, format: date-time }
     ListLimit:
       name: limit
       in: query
@@ -454,9 +712,14 @@ components:
           schema: { type: string, format: binary }
     Problem:
       description: |
-        400 for a malformed request, 401 without a valid key, 404 for an unknown resource, 409 for a
-        job in the wrong state, 413 past a limit, 422 for files or parameters that cannot be used,
-        and 503 while the database is away.
+        400 for a malformed request, 401 without a valid key, 403 for one of too low a role, 404 for what
+        is unknown or another project's, 408 for a body sent too slowly, 409 for a conflict, 413 past a
+        limit of size, 422 for files or parameters that cannot be used, 429 past a limit of rate or
+        queue length, and 503 while the database is away or memory is short.
+      headers:
+        Retry-After:
+          description: Seconds after which the same request may succeed. Without it, waiting will not help.
+          schema: { type: integer }
       content:
         application/problem+json:
           schema: { $ref: "#/components/schemas/Problem" }
@@ -520,10 +783,12 @@ components:
 
     Experiment:
       type: object
-      required: [id, name, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at]
+      required: [id, name, external_id, metadata, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at]
       properties:
         id: { type: string, format: uuid }
         name: { type: string }
+        external_id: { type: [string, "null"] }
+        metadata: { $ref: "#/components/schemas/Metadata" }
         extends:
           type: [string, "null"]
           format: uuid
@@ -554,6 +819,8 @@ components:
       examples:
         - id: 01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40
           name: cisplatin resistance
+          external_id: ORD-2027-0142
+          metadata: { order: 142 }
           extends: null
           kind: digested_undigested
           scale: log2
@@ -561,8 +828,8 @@ components:
           control_count: 94
           island_count: 0
           samples:
-            - { name: A2780, class: sensitive, arrays: ["1", "2"], metadata: { passage: "3" } }
-            - { name: MCP1, class: resistant, arrays: ["1", "2"], metadata: {} }
+            - { name: A2780, class: sensitive, external_id: null, arrays: ["1", "2"], metadata: { passage: "3" } }
+            - { name: MCP1, class: resistant, external_id: null, arrays: ["1", "2"], metadata: {} }
           files:
             - { name: intensities.tsv.gz, bytes: 2716758, sha256: 9c1d… }
           sha256: 4be0…
@@ -662,10 +929,13 @@ components:
 
     Sample:
       type: object
-      required: [name, class, arrays, metadata]
+      required: [name, class, external_id, arrays, metadata]
       properties:
         name: { type: string }
         class: { type: [string, "null"] }
+        external_id:
+          type: [string, "null"]
+          description: Unique in its experiment. One sample may be in several.
         arrays:
           type: array
           items: { type: string }
@@ -685,28 +955,33 @@ components:
 
     ExperimentUpdate:
       type: object
+      description: Metadata that is given replaces all that there was.
       additionalProperties: false
       properties:
         name: { $ref: "#/components/schemas/Name" }
+        external_id: { $ref: "#/components/schemas/NewText" }
+        metadata: { $ref: "#/components/schemas/Metadata" }
         samples:
           type: array
-          description: Samples that are left out keep their classes.
-          items: { $ref: "#/components/schemas/SampleLabel" }
+          description: Samples that are left out stay as they are.
+          items: { $ref: "#/components/schemas/SampleUpdate" }
       examples:
         - samples:
             - { name: MCP1, class: resistant }
             - { name: MCP3, class: null }
 
-    SampleLabel:
+    SampleUpdate:
       type: object
       additionalProperties: false
-      required: [name, class]
+      required: [name]
       properties:
         name: { type: string }
-        class:
-          type: [string, "null"]
-          maxLength: 500
-          description: "`null` takes the sample out of its class."
+        class: { $ref: "#/components/schemas/NewText" }
+        external_id: { $ref: "#/components/schemas/NewText" }
+        metadata:
+          type: object
+          maxProperties: 100
+          additionalProperties: { type: string, maxLength: 1000 }
 
     ExperimentList:
       type: object
@@ -715,9 +990,7 @@ components:
         items:
           type: array
           items: { $ref: "#/components/schemas/Experiment" }
-        next:
-          type: [string, "null"]
-          description: The URL of the next page, relative to the server.
+        next: { $ref: "#/components/schemas/Next" }
 
     JobRequest:
       type: object
@@ -725,6 +998,8 @@ components:
       required: [method]
       properties:
         method: { type: string }
+        external_id: { $ref: "#/components/schemas/ExternalID" }
+        metadata: { $ref: "#/components/schemas/Metadata" }
         params:
           type: [object, "null"]
           description: "`GET /v1/methods` lists each method's parameters. `null` stands for the default."
@@ -741,10 +1016,12 @@ components:
 
     Job:
       type: object
-      required: [id, experiment_id, method, state, progress, params, summary, warnings, error, provenance, tables, created_at, started_at, finished_at]
+      required: [id, experiment_id, external_id, metadata, method, state, progress, params, summary, warnings, error, provenance, tables, created_at, updated_at, started_at, finished_at]
       properties:
         id: { type: string, format: uuid }
         experiment_id: { type: string, format: uuid }
+        external_id: { type: [string, "null"] }
+        metadata: { $ref: "#/components/schemas/Metadata" }
         method: { type: string }
         state: { $ref: "#/components/schemas/JobState" }
         progress: { type: number, format: double, minimum: 0, maximum: 1 }
@@ -768,11 +1045,17 @@ components:
           description: The result tables by name. Empty until the job succeeds.
           additionalProperties: { $ref: "#/components/schemas/TableLink" }
         created_at: { type: string, format: date-time }
+        updated_at:
+          type: string
+          format: date-time
+          description: When its state last changed.
         started_at: { type: [string, "null"], format: date-time }
         finished_at: { type: [string, "null"], format: date-time }
       examples:
         - id: 01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13
           experiment_id: 01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40
+          external_id: null
+          metadata: {}
           method: mlda
           state: succeeded
           progress: 1
@@ -783,11 +1066,12 @@ components:
           provenance:
             input_sha256: 4be0…
             samples:
-              - { name: A2780, class: sensitive, arrays: ["1", "2"], metadata: {} }
+              - { name: A2780, class: sensitive, external_id: null, arrays: ["1", "2"], metadata: {} }
             build: dmh v0.1.0 go1.26.0 linux/amd64
           tables:
             loci: { rows: 39, url: /v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci }
           created_at: "2027-01-04T09:30:01.002Z"
+          updated_at: "2027-01-04T09:30:01.031Z"
           started_at: "2027-01-04T09:30:01.004Z"
           finished_at: "2027-01-04T09:30:01.031Z"
 
@@ -821,9 +1105,7 @@ components:
         items:
           type: array
           items: { $ref: "#/components/schemas/Job" }
-        next:
-          type: [string, "null"]
-          description: The URL of the next page, relative to the server.
+        next: { $ref: "#/components/schemas/Next" }
 
     TablePage:
       type: object
@@ -838,9 +1120,7 @@ components:
         total:
           type: integer
           description: The number of rows that pass the filters.
-        next:
-          type: [string, "null"]
-          description: The URL of the next page, relative to the server.
+        next: { $ref: "#/components/schemas/Next" }
       examples:
         - items:
             - { probe: 66_G_6, direction: hyper, baseline_score: -0.8625, case_score: 1, standardized_residual: 15.405335, rank: 1 }
@@ -910,6 +1190,239 @@ components:
       properties:
         name: { type: string }
         description: { type: string }
+
+    Next:
+      type: [string, "null"]
+      x-go-type: string
+      description: The URL of the next page, relative to the server.
+
+    ExternalID:
+      type: string
+      minLength: 1
+      maxLength: 255
+      description: The client's own id, which is unique among the project's resources of that kind.
+      examples: [ORD-2027-0142]
+
+    Metadata:
+      type: object
+      description: Anything that the client wants kept, up to 16 KiB.
+      additionalProperties: true
+      x-go-type: json.RawMessage
+      x-go-type-skip-optional-pointer: true
+      examples: [{ order: 142, requested_by: oncology }]
+
+    NewText:
+      type: [string, "null"]
+      maxLength: 255
+      description: "`null` clears it, and leaving it out keeps it."
+      x-go-type: nullable.Nullable[string]
+      x-omitempty: true
+      x-go-type-import: { path: github.com/oapi-codegen/nullable }
+      x-go-type-skip-optional-pointer: true
+
+    MetadataFilter:
+      type: array
+      maxItems: 20
+      items: { type: string, pattern: "^[^=]+=", maxLength: 1000 }
+
+    ProjectRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: { $ref: "#/components/schemas/Name" }
+
+    Project:
+      type: object
+      required: [id, name, created_at, usage]
+      properties:
+        id: { type: string, format: uuid }
+        name: { type: string }
+        created_at: { type: string, format: date-time }
+        usage: { $ref: "#/components/schemas/Usage" }
+
+    Usage:
+      type: object
+      description: Of what the project has now. Deleting an experiment takes its part off.
+      required: [experiments, jobs, unfinished_jobs, job_seconds, stored_bytes]
+      properties:
+        experiments: { type: integer }
+        jobs: { type: integer }
+        unfinished_jobs: { type: integer }
+        job_seconds: { type: number, format: double }
+        stored_bytes: { type: integer, format: int64 }
+      examples:
+        - { experiments: 12, jobs: 40, unfinished_jobs: 1, job_seconds: 31.5, stored_bytes: 1250000000 }
+
+    ProjectList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Project" }
+        next: { $ref: "#/components/schemas/Next" }
+
+    Caller:
+      type: object
+      required: [project, role, max_unfinished_jobs, max_stored_bytes]
+      properties:
+        project: { $ref: "#/components/schemas/Project" }
+        role:
+          type: string
+          description: "`reader`, `writer` or `admin`."
+        max_unfinished_jobs: { type: integer }
+        max_stored_bytes: { type: integer, format: int64 }
+
+    Role:
+      type: string
+      enum: [reader, writer]
+
+    KeyRequest:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: { $ref: "#/components/schemas/Role" }
+        name: { $ref: "#/components/schemas/Name" }
+        expires_at:
+          type: string
+          format: date-time
+          description: Without it, the key works until it is revoked.
+      examples:
+        - { role: writer, name: LIMS, expires_at: "2030-01-01T00:00:00Z" }
+
+    Key:
+      type: object
+      required: [id, project_id, name, role, created_at, expires_at, revoked_at]
+      properties:
+        id: { type: string, format: uuid }
+        project_id: { type: string, format: uuid }
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+        key:
+          type: string
+          description: Only in the answer that issues it.
+          x-go-type-skip-optional-pointer: true
+        created_at: { type: string, format: date-time }
+        expires_at: { type: [string, "null"], format: date-time }
+        revoked_at: { type: [string, "null"], format: date-time }
+
+    KeyList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Key" }
+        next: { $ref: "#/components/schemas/Next" }
+
+    AuditEntry:
+      type: object
+      required: [id, at, project_id, key_id, request_id, action, resource_id]
+      properties:
+        id: { type: string, format: uuid }
+        at: { type: string, format: date-time }
+        project_id: { type: string, format: uuid }
+        key_id:
+          type: [string, "null"]
+          format: uuid
+          description: "`null` for the admin's."
+        request_id: { type: string }
+        action: { type: string, examples: [experiment.create, job.cancel, key.revoke] }
+        resource_id: { type: string, format: uuid }
+
+    AuditList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/AuditEntry" }
+        next: { $ref: "#/components/schemas/Next" }
+
+    WebhookRequest:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: { type: string, maxLength: 2000 }
+      examples:
+        - url: https://lims.example.org/hooks/dmh
+
+    Webhook:
+      type: object
+      required: [id, url, created_at]
+      properties:
+        id: { type: string, format: uuid }
+        url: { type: string }
+        secret:
+          type: string
+          description: Only in the answer that makes it.
+          x-go-type-skip-optional-pointer: true
+        created_at: { type: string, format: date-time }
+
+    WebhookList:
+      type: object
+      required: [items]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Webhook" }
+
+    DeliveryState:
+      type: string
+      enum: [pending, delivered, failed]
+
+    Delivery:
+      type: object
+      required: [id, webhook_id, job_id, state, event, tries, created_at]
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: Also the event's `webhook-id`, which is the same on every try.
+        webhook_id: { type: string, format: uuid }
+        job_id: { type: string, format: uuid }
+        state: { $ref: "#/components/schemas/DeliveryState" }
+        event: { $ref: "#/components/schemas/Event" }
+        tries:
+          type: array
+          items: { $ref: "#/components/schemas/DeliveryTry" }
+        created_at: { type: string, format: date-time }
+
+    Event:
+      type: object
+      description: The body that a webhook receives.
+      required: [type, timestamp, data]
+      x-go-type: json.RawMessage
+      properties:
+        type: { type: string, enum: [job.succeeded, job.failed, job.cancelled] }
+        timestamp: { type: string, format: date-time }
+        data:
+          type: object
+          description: These fields of the job, and its `url`.
+          required: [id, experiment_id, external_id, metadata, method, state, error, url]
+
+    DeliveryTry:
+      type: object
+      required: [at]
+      properties:
+        at: { type: string, format: date-time }
+        status:
+          type: integer
+          description: Absent if there was no answer.
+          x-go-type-skip-optional-pointer: true
+        error: { type: string, x-go-type-skip-optional-pointer: true }
+
+    DeliveryList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Delivery" }
+        next: { $ref: "#/components/schemas/Next" }
 
     Problem:
       type: object

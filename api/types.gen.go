@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/oapi-codegen/nullable"
 	"github.com/oapi-codegen/runtime"
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
@@ -24,6 +25,27 @@ func (e Decimal) Valid() bool {
 	case DecimalComma:
 		return true
 	case DecimalPoint:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for DeliveryState.
+const (
+	DeliveryStateDelivered DeliveryState = "delivered"
+	DeliveryStateFailed    DeliveryState = "failed"
+	DeliveryStatePending   DeliveryState = "pending"
+)
+
+// Valid indicates whether the value is a known member of the DeliveryState enum.
+func (e DeliveryState) Valid() bool {
+	switch e {
+	case DeliveryStateDelivered:
+		return true
+	case DeliveryStateFailed:
+		return true
+	case DeliveryStatePending:
 		return true
 	default:
 		return false
@@ -108,6 +130,24 @@ func (e MethodParamType) Valid() bool {
 	}
 }
 
+// Defines values for Role.
+const (
+	RoleReader Role = "reader"
+	RoleWriter Role = "writer"
+)
+
+// Valid indicates whether the value is a known member of the Role enum.
+func (e Role) Valid() bool {
+	switch e {
+	case RoleReader:
+		return true
+	case RoleWriter:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Scale.
 const (
 	ScaleLog2 Scale = "log2"
@@ -182,27 +222,103 @@ type ArrayQC struct {
 	Weak               int      `json:"weak"`
 }
 
+// AuditEntry defines model for AuditEntry.
+type AuditEntry struct {
+	// Action Examples: experiment.create, job.cancel, key.revoke
+	Action string             `json:"action"`
+	At     time.Time          `json:"at"`
+	ID     openapi_types.UUID `json:"id"`
+
+	// KeyID `null` for the admin's.
+	KeyID      *openapi_types.UUID `json:"key_id"`
+	ProjectID  openapi_types.UUID  `json:"project_id"`
+	RequestID  string              `json:"request_id"`
+	ResourceID openapi_types.UUID  `json:"resource_id"`
+}
+
+// AuditList defines model for AuditList.
+type AuditList struct {
+	Items []AuditEntry `json:"items"`
+
+	// Next The URL of the next page, relative to the server.
+	Next *Next `json:"next"`
+}
+
+// Caller defines model for Caller.
+type Caller struct {
+	MaxStoredBytes    int64   `json:"max_stored_bytes"`
+	MaxUnfinishedJobs int     `json:"max_unfinished_jobs"`
+	Project           Project `json:"project"`
+
+	// Role `reader`, `writer` or `admin`.
+	Role string `json:"role"`
+}
+
 // Decimal defines model for Decimal.
 type Decimal string
 
-// Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","extends":null,"files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","island_count":0,"kind":"digested_undigested","name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
+// Delivery defines model for Delivery.
+type Delivery struct {
+	CreatedAt time.Time `json:"created_at"`
+
+	// Event The body that a webhook receives.
+	Event Event `json:"event"`
+
+	// ID Also the event's `webhook-id`, which is the same on every try.
+	ID        openapi_types.UUID `json:"id"`
+	JobID     openapi_types.UUID `json:"job_id"`
+	State     DeliveryState      `json:"state"`
+	Tries     []DeliveryTry      `json:"tries"`
+	WebhookID openapi_types.UUID `json:"webhook_id"`
+}
+
+// DeliveryList defines model for DeliveryList.
+type DeliveryList struct {
+	Items []Delivery `json:"items"`
+
+	// Next The URL of the next page, relative to the server.
+	Next *Next `json:"next"`
+}
+
+// DeliveryState defines model for DeliveryState.
+type DeliveryState string
+
+// DeliveryTry defines model for DeliveryTry.
+type DeliveryTry struct {
+	At    time.Time `json:"at"`
+	Error string    `json:"error,omitempty"`
+
+	// Status Absent if there was no answer.
+	Status int `json:"status,omitempty"`
+}
+
+// Event The body that a webhook receives.
+type Event = json.RawMessage
+
+// Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","extends":null,"external_id":"ORD-2027-0142","files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","island_count":0,"kind":"digested_undigested","metadata":{"order":142},"name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","external_id":null,"metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","external_id":null,"metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
 type Experiment struct {
 	// ControlCount Probes marked as unmethylated controls, and not excluded.
 	ControlCount int       `json:"control_count"`
 	CreatedAt    time.Time `json:"created_at"`
 
 	// Extends The experiment that this one started from, which may since have been deleted.
-	Extends *openapi_types.UUID `json:"extends"`
-	Files   []File              `json:"files"`
-	ID      openapi_types.UUID  `json:"id"`
+	Extends    *openapi_types.UUID `json:"extends"`
+	ExternalID *string             `json:"external_id"`
+	Files      []File              `json:"files"`
+	ID         openapi_types.UUID  `json:"id"`
 
 	// IslandCount CpG islands with a probe that is not excluded.
 	IslandCount int            `json:"island_count"`
 	Kind        ExperimentKind `json:"kind"`
-	Name        string         `json:"name"`
-	ProbeCount  int            `json:"probe_count"`
-	Samples     []Sample       `json:"samples"`
-	Scale       Scale          `json:"scale"`
+
+	// Metadata Anything that the client wants kept, up to 16 KiB.
+	//
+	// Examples: {"order":142,"requested_by":"oncology"}
+	Metadata   Metadata `json:"metadata"`
+	Name       string   `json:"name"`
+	ProbeCount int      `json:"probe_count"`
+	Samples    []Sample `json:"samples"`
+	Scale      Scale    `json:"scale"`
 
 	// SHA256 A digest of the measurements and their annotation, however the files were formatted.
 	SHA256    string    `json:"sha256"`
@@ -218,17 +334,32 @@ type ExperimentList struct {
 	Items []Experiment `json:"items"`
 
 	// Next The URL of the next page, relative to the server.
-	Next *string `json:"next"`
+	Next *Next `json:"next"`
 }
 
-// ExperimentUpdate Examples: {"samples":[{"class":"resistant","name":"MCP1"},{"class":null,"name":"MCP3"}]}
+// ExperimentUpdate Metadata that is given replaces all that there was.
+//
+// Examples: {"samples":[{"class":"resistant","name":"MCP1"},{"class":null,"name":"MCP3"}]}
 type ExperimentUpdate struct {
+	// ExternalID `null` clears it, and leaving it out keeps it.
+	ExternalID NewText `json:"external_id,omitempty"`
+
+	// Metadata Anything that the client wants kept, up to 16 KiB.
+	//
+	// Examples: {"order":142,"requested_by":"oncology"}
+	Metadata Metadata `json:"metadata,omitempty"`
+
 	// Name Examples: cisplatin resistance
 	Name *Name `json:"name,omitempty"`
 
-	// Samples Samples that are left out keep their classes.
-	Samples *[]SampleLabel `json:"samples,omitempty"`
+	// Samples Samples that are left out stay as they are.
+	Samples *[]SampleUpdate `json:"samples,omitempty"`
 }
+
+// ExternalID The client's own id, which is unique among the project's resources of that kind.
+//
+// Examples: ORD-2027-0142
+type ExternalID = string
 
 // File A file as it was uploaded.
 type File struct {
@@ -248,16 +379,22 @@ type FileProblem struct {
 	Line   int    `json:"line,omitempty"`
 }
 
-// Job Examples: {"created_at":"2027-01-04T09:30:01.002Z","error":null,"experiment_id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","finished_at":"2027-01-04T09:30:01.031Z","id":"01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13","method":"mlda","params":{"baseline":"sensitive","case":"resistant","exclude":[],"p_value":0.01},"progress":1,"provenance":{"build":"dmh v0.1.0 go1.26.0 linux/amd64","input_sha256":"4be0…","samples":[{"arrays":["1","2"],"class":"sensitive","metadata":{},"name":"A2780"}]},"started_at":"2027-01-04T09:30:01.004Z","state":"succeeded","summary":{"compared":true,"loci":39,"probes":11893,"samples":8},"tables":{"loci":{"rows":39,"url":"/v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci"}},"warnings":[]}
+// Job Examples: {"created_at":"2027-01-04T09:30:01.002Z","error":null,"experiment_id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","external_id":null,"finished_at":"2027-01-04T09:30:01.031Z","id":"01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13","metadata":{},"method":"mlda","params":{"baseline":"sensitive","case":"resistant","exclude":[],"p_value":0.01},"progress":1,"provenance":{"build":"dmh v0.1.0 go1.26.0 linux/amd64","input_sha256":"4be0…","samples":[{"arrays":["1","2"],"class":"sensitive","external_id":null,"metadata":{},"name":"A2780"}]},"started_at":"2027-01-04T09:30:01.004Z","state":"succeeded","summary":{"compared":true,"loci":39,"probes":11893,"samples":8},"tables":{"loci":{"rows":39,"url":"/v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci"}},"updated_at":"2027-01-04T09:30:01.031Z","warnings":[]}
 type Job struct {
 	CreatedAt time.Time `json:"created_at"`
 
 	// Error Why the job failed, and what to change.
 	Error        *string            `json:"error"`
 	ExperimentID openapi_types.UUID `json:"experiment_id"`
+	ExternalID   *string            `json:"external_id"`
 	FinishedAt   *time.Time         `json:"finished_at"`
 	ID           openapi_types.UUID `json:"id"`
-	Method       string             `json:"method"`
+
+	// Metadata Anything that the client wants kept, up to 16 KiB.
+	//
+	// Examples: {"order":142,"requested_by":"oncology"}
+	Metadata Metadata `json:"metadata"`
+	Method   string   `json:"method"`
 
 	// Params Every parameter, with defaults filled in. Fit to post again.
 	Params   map[string]any `json:"params"`
@@ -274,8 +411,11 @@ type Job struct {
 	Summary map[string]any `json:"summary"`
 
 	// Tables The result tables by name. Empty until the job succeeds.
-	Tables   map[string]TableLink `json:"tables"`
-	Warnings []string             `json:"warnings"`
+	Tables map[string]TableLink `json:"tables"`
+
+	// UpdatedAt When its state last changed.
+	UpdatedAt time.Time `json:"updated_at"`
+	Warnings  []string  `json:"warnings"`
 }
 
 // JobList defines model for JobList.
@@ -283,12 +423,21 @@ type JobList struct {
 	Items []Job `json:"items"`
 
 	// Next The URL of the next page, relative to the server.
-	Next *string `json:"next"`
+	Next *Next `json:"next"`
 }
 
 // JobRequest Examples: {"method":"mlda","params":{"baseline":"sensitive","exclude":["MCP3"]}}
 type JobRequest struct {
-	Method string `json:"method"`
+	// ExternalID The client's own id, which is unique among the project's resources of that kind.
+	//
+	// Examples: ORD-2027-0142
+	ExternalID *ExternalID `json:"external_id,omitempty"`
+
+	// Metadata Anything that the client wants kept, up to 16 KiB.
+	//
+	// Examples: {"order":142,"requested_by":"oncology"}
+	Metadata Metadata `json:"metadata,omitempty"`
+	Method   string   `json:"method"`
 
 	// Params `GET /v1/methods` lists each method's parameters. `null` stands for the default.
 	Params map[string]any `json:"params"`
@@ -296,6 +445,46 @@ type JobRequest struct {
 
 // JobState `succeeded` means that the results can be read.
 type JobState string
+
+// Key defines model for Key.
+type Key struct {
+	CreatedAt time.Time          `json:"created_at"`
+	ExpiresAt *time.Time         `json:"expires_at"`
+	ID        openapi_types.UUID `json:"id"`
+
+	// Key Only in the answer that issues it.
+	Key       string             `json:"key,omitempty"`
+	Name      string             `json:"name"`
+	ProjectID openapi_types.UUID `json:"project_id"`
+	RevokedAt *time.Time         `json:"revoked_at"`
+	Role      Role               `json:"role"`
+}
+
+// KeyList defines model for KeyList.
+type KeyList struct {
+	Items []Key `json:"items"`
+
+	// Next The URL of the next page, relative to the server.
+	Next *Next `json:"next"`
+}
+
+// KeyRequest Examples: {"expires_at":"2030-01-01T00:00:00Z","name":"LIMS","role":"writer"}
+type KeyRequest struct {
+	// ExpiresAt Without it, the key works until it is revoked.
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+
+	// Name Examples: cisplatin resistance
+	Name *Name `json:"name,omitempty"`
+	Role Role  `json:"role"`
+}
+
+// Metadata Anything that the client wants kept, up to 16 KiB.
+//
+// Examples: {"order":142,"requested_by":"oncology"}
+type Metadata = json.RawMessage
+
+// MetadataFilter defines model for MetadataFilter.
+type MetadataFilter = []string
 
 // Method Examples: {"description":"Methylation Linear Discriminant Analysis.","name":"mlda","params":[{"default":0.01,"description":"The level of the outlier test.","exclusive_maximum":1,"exclusive_minimum":0,"name":"p_value","type":"number"}],"tables":[{"description":"The differentially methylated probes.","name":"loci"}]}
 type Method struct {
@@ -339,6 +528,12 @@ type MethodTable struct {
 // Name Examples: cisplatin resistance
 type Name = string
 
+// NewText `null` clears it, and leaving it out keeps it.
+type NewText = nullable.Nullable[string]
+
+// Next The URL of the next page, relative to the server.
+type Next = string
+
 // Problem Examples: {"detail":"data.tsv, line 7, column 3 (A.1.digested): \"n.d.\" is not a number; write NA or nothing for a missing value","errors":[{"cause":"\"n.d.\" is not a number; write NA or nothing for a missing value","column":3,"file":"data.tsv","header":"A.1.digested","line":7}],"request_id":"3f0c9a52-7d1b-4e86-b2a4-6c8e15d07f39","status":422,"title":"Unprocessable Entity","type":"about:blank"}
 type Problem struct {
 	// Detail Every cause, one to a line.
@@ -352,6 +547,32 @@ type Problem struct {
 	Status    int    `json:"status"`
 	Title     string `json:"title"`
 	Type      string `json:"type"`
+}
+
+// Project defines model for Project.
+type Project struct {
+	CreatedAt time.Time          `json:"created_at"`
+	ID        openapi_types.UUID `json:"id"`
+	Name      string             `json:"name"`
+
+	// Usage Of what the project has now. Deleting an experiment takes its part off.
+	//
+	// Examples: {"experiments":12,"job_seconds":31.5,"jobs":40,"stored_bytes":1250000000,"unfinished_jobs":1}
+	Usage Usage `json:"usage"`
+}
+
+// ProjectList defines model for ProjectList.
+type ProjectList struct {
+	Items []Project `json:"items"`
+
+	// Next The URL of the next page, relative to the server.
+	Next *Next `json:"next"`
+}
+
+// ProjectRequest defines model for ProjectRequest.
+type ProjectRequest struct {
+	// Name Examples: cisplatin resistance
+	Name Name `json:"name"`
 }
 
 // Provenance With `params`, all that decides the results.
@@ -397,21 +618,31 @@ type Reading struct {
 	Warnings     []string       `json:"warnings"`
 }
 
+// Role defines model for Role.
+type Role string
+
 // Sample defines model for Sample.
 type Sample struct {
 	Arrays []string `json:"arrays"`
 	Class  *string  `json:"class"`
+
+	// ExternalID Unique in its experiment. One sample may be in several.
+	ExternalID *string `json:"external_id"`
 
 	// Metadata The sample sheet's other columns.
 	Metadata map[string]string `json:"metadata"`
 	Name     string            `json:"name"`
 }
 
-// SampleLabel defines model for SampleLabel.
-type SampleLabel struct {
-	// Class `null` takes the sample out of its class.
-	Class *string `json:"class"`
-	Name  string  `json:"name"`
+// SampleUpdate defines model for SampleUpdate.
+type SampleUpdate struct {
+	// Class `null` clears it, and leaving it out keeps it.
+	Class NewText `json:"class,omitempty"`
+
+	// ExternalID `null` clears it, and leaving it out keeps it.
+	ExternalID NewText            `json:"external_id,omitempty"`
+	Metadata   *map[string]string `json:"metadata,omitempty"`
+	Name       string             `json:"name"`
 }
 
 // Scale defines model for Scale.
@@ -438,7 +669,7 @@ type TablePage struct {
 	Items []map[string]any `json:"items"`
 
 	// Next The URL of the next page, relative to the server.
-	Next *string `json:"next"`
+	Next *Next `json:"next"`
 
 	// Total The number of rows that pass the filters.
 	Total int `json:"total"`
@@ -463,14 +694,59 @@ type UploadForm struct {
 	AdditionalProperties map[string]string   `json:"-"`
 }
 
+// Usage Of what the project has now. Deleting an experiment takes its part off.
+//
+// Examples: {"experiments":12,"job_seconds":31.5,"jobs":40,"stored_bytes":1250000000,"unfinished_jobs":1}
+type Usage struct {
+	Experiments    int     `json:"experiments"`
+	JobSeconds     float64 `json:"job_seconds"`
+	Jobs           int     `json:"jobs"`
+	StoredBytes    int64   `json:"stored_bytes"`
+	UnfinishedJobs int     `json:"unfinished_jobs"`
+}
+
+// Webhook defines model for Webhook.
+type Webhook struct {
+	CreatedAt time.Time          `json:"created_at"`
+	ID        openapi_types.UUID `json:"id"`
+
+	// Secret Only in the answer that makes it.
+	Secret string `json:"secret,omitempty"`
+	URL    string `json:"url"`
+}
+
+// WebhookList defines model for WebhookList.
+type WebhookList struct {
+	Items []Webhook `json:"items"`
+}
+
+// WebhookRequest Examples: {"url":"https://lims.example.org/hooks/dmh"}
+type WebhookRequest struct {
+	URL string `json:"url"`
+}
+
 // Cursor defines model for Cursor.
 type Cursor = openapi_types.UUID
+
+// ExternalIDFilter The client's own id, which is unique among the project's resources of that kind.
+//
+// Examples: ORD-2027-0142
+type ExternalIDFilter = ExternalID
 
 // ID defines model for ID.
 type ID = openapi_types.UUID
 
+// IdempotencyKey defines model for IdempotencyKey.
+type IdempotencyKey = string
+
 // ListLimit defines model for ListLimit.
 type ListLimit = int
+
+// MetadataPairs defines model for MetadataPairs.
+type MetadataPairs = MetadataFilter
+
+// UpdatedSince defines model for UpdatedSince.
+type UpdatedSince = time.Time
 
 // Wait defines model for Wait.
 type Wait = float64
@@ -484,11 +760,34 @@ type ProblemApplicationJSON = Problem
 // ProblemApplicationProblemPlusJSON Examples: {"detail":"data.tsv, line 7, column 3 (A.1.digested): \"n.d.\" is not a number; write NA or nothing for a missing value","errors":[{"cause":"\"n.d.\" is not a number; write NA or nothing for a missing value","column":3,"file":"data.tsv","header":"A.1.digested","line":7}],"request_id":"3f0c9a52-7d1b-4e86-b2a4-6c8e15d07f39","status":422,"title":"Unprocessable Entity","type":"about:blank"}
 type ProblemApplicationProblemPlusJSON = Problem
 
+// ListAuditLogParams defines parameters for ListAuditLog.
+type ListAuditLogParams struct {
+	ProjectID *openapi_types.UUID `form:"project_id,omitempty" json:"project_id,omitempty"`
+	Limit     *ListLimit          `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor Where the page starts. Follow `next` rather than setting it.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListExperimentsParams defines parameters for ListExperiments.
 type ListExperimentsParams struct {
 	// Name Only experiments of exactly this name.
-	Name  *Name      `form:"name,omitempty" json:"name,omitempty"`
-	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
+	Name       *Name             `form:"name,omitempty" json:"name,omitempty"`
+	ExternalID *ExternalIDFilter `form:"external_id,omitempty" json:"external_id,omitempty"`
+
+	// Metadata Only those whose metadata has each `key=value`.
+	Metadata *MetadataPairs `form:"metadata,omitempty" json:"metadata,omitempty"`
+
+	// SampleExternalID Only those with a sample that has this id.
+	SampleExternalID *ExternalID `form:"sample_external_id,omitempty" json:"sample_external_id,omitempty"`
+
+	// SampleMetadata Only those with a sample that has each `key=value`.
+	SampleMetadata *MetadataFilter `form:"sample_metadata,omitempty" json:"sample_metadata,omitempty"`
+
+	// UpdatedSince Only those changed at or after this time, oldest change first. To miss no change, pass the latest
+	// `updated_at` that you have seen in such a list.
+	UpdatedSince *UpdatedSince `form:"updated_since,omitempty" json:"updated_since,omitempty"`
+	Limit        *ListLimit    `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -497,7 +796,11 @@ type ListExperimentsParams struct {
 // CreateExperimentParams defines parameters for CreateExperiment.
 type CreateExperimentParams struct {
 	// Name Defaults to the name of the experiment that is extended, or else of the first file of data.
-	Name *Name `form:"name,omitempty" json:"name,omitempty"`
+	Name       *Name       `form:"name,omitempty" json:"name,omitempty"`
+	ExternalID *ExternalID `form:"external_id,omitempty" json:"external_id,omitempty"`
+
+	// Metadata A JSON object.
+	Metadata *string `form:"metadata,omitempty" json:"metadata,omitempty"`
 
 	// Scale Needed only where the values do not show it.
 	Scale *Scale `form:"scale,omitempty" json:"scale,omitempty"`
@@ -538,12 +841,20 @@ type CreateExperimentParams struct {
 
 	// DryRun Say how the files would be read, and store nothing.
 	DryRun *bool `form:"dry_run,omitempty" json:"dry_run,omitempty"`
+
+	// IdempotencyKey Makes the request safe to repeat for 24 hours. A repeat gets the resource that the first made: 409
+	// while that is in flight, and 422 if its content differs.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
 // CreateJobParams defines parameters for CreateJob.
 type CreateJobParams struct {
 	// Wait Seconds to wait for the job to end. The answer comes as soon as it does.
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
+
+	// IdempotencyKey Makes the request safe to repeat for 24 hours. A repeat gets the resource that the first made: 409
+	// while that is in flight, and 422 if its content differs.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
 // ListJobsParams defines parameters for ListJobs.
@@ -551,7 +862,15 @@ type ListJobsParams struct {
 	ExperimentID *openapi_types.UUID `form:"experiment_id,omitempty" json:"experiment_id,omitempty"`
 	State        *JobState           `form:"state,omitempty" json:"state,omitempty"`
 	Method       *string             `form:"method,omitempty" json:"method,omitempty"`
-	Limit        *ListLimit          `form:"limit,omitempty" json:"limit,omitempty"`
+	ExternalID   *ExternalIDFilter   `form:"external_id,omitempty" json:"external_id,omitempty"`
+
+	// Metadata Only those whose metadata has each `key=value`.
+	Metadata *MetadataPairs `form:"metadata,omitempty" json:"metadata,omitempty"`
+
+	// UpdatedSince Only those changed at or after this time, oldest change first. To miss no change, pass the latest
+	// `updated_at` that you have seen in such a list.
+	UpdatedSince *UpdatedSince `form:"updated_since,omitempty" json:"updated_since,omitempty"`
+	Limit        *ListLimit    `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -580,6 +899,31 @@ type GetJobTableParams struct {
 	Offset *int         `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
+// ListProjectsParams defines parameters for ListProjects.
+type ListProjectsParams struct {
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor Where the page starts. Follow `next` rather than setting it.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListKeysParams defines parameters for ListKeys.
+type ListKeysParams struct {
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor Where the page starts. Follow `next` rather than setting it.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListDeliveriesParams defines parameters for ListDeliveries.
+type ListDeliveriesParams struct {
+	State *DeliveryState `form:"state,omitempty" json:"state,omitempty"`
+	Limit *ListLimit     `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor Where the page starts. Follow `next` rather than setting it.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // CreateExperimentMultipartRequestBody defines body for CreateExperiment for multipart/form-data ContentType.
 type CreateExperimentMultipartRequestBody = UploadForm
 
@@ -588,6 +932,15 @@ type UpdateExperimentJSONRequestBody = ExperimentUpdate
 
 // CreateJobJSONRequestBody defines body for CreateJob for application/json ContentType.
 type CreateJobJSONRequestBody = JobRequest
+
+// CreateProjectJSONRequestBody defines body for CreateProject for application/json ContentType.
+type CreateProjectJSONRequestBody = ProjectRequest
+
+// CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
+type CreateKeyJSONRequestBody = KeyRequest
+
+// CreateWebhookJSONRequestBody defines body for CreateWebhook for application/json ContentType.
+type CreateWebhookJSONRequestBody = WebhookRequest
 
 // Getter for additional properties for UploadForm. Returns the specified
 // element and whether it was found

@@ -10,8 +10,6 @@ import (
 
 	"dmh/api"
 	"dmh/internal/demo"
-	"dmh/internal/ingest"
-	"dmh/internal/jobs"
 	"dmh/internal/service"
 	"dmh/internal/store"
 )
@@ -27,12 +25,11 @@ func (c *demoCommand) Run(ctx context.Context) error {
 	}
 	defer os.RemoveAll(folder)
 
-	config := service.Config{
-		AdminKey: service.NewKey(),
-		Jobs:     jobs.Config{Workers: 1, Build: service.Build()},
-		Limits:   ingest.DefaultLimits(),
-		Logger:   logFlags{LogLevel: slog.LevelWarn, LogFormat: "text"}.logger(),
+	config, err := workFlags{logFlags: logFlags{LogLevel: slog.LevelWarn, LogFormat: "text"}, Workers: 1, MaxAttempts: 1}.config()
+	if err != nil {
+		return err
 	}
+	config.AdminKey = store.NewSecret()
 	return service.Database{DataDir: folder}.Use(ctx, config.Logger, func(ctx context.Context, db *store.Store) error {
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {

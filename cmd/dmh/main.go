@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -13,12 +14,15 @@ import (
 
 	"github.com/adrg/xdg"
 	"github.com/alecthomas/kong"
+	"github.com/dustin/go-humanize"
 
+	"dmh/internal/server"
 	"dmh/internal/service"
 )
 
 type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Serve the API and work on jobs."`
+	Worker   workerCommand   `cmd:"" help:"Work on jobs, without serving the API."`
 	Migrate  migrateCommand  `cmd:"" help:"Bring the database's schema up to date, and exit."`
 	Simulate simulateCommand `cmd:"" help:"Write a simulated experiment with its truth."`
 	Demo     demoCommand     `cmd:"" help:"Simulate, serve, upload, analyse and print the loci, all in a temporary folder."`
@@ -30,6 +34,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
+	limits := server.DefaultLimits()
 	command := kong.Parse(&commands{},
 		kong.Name("dmh"),
 		kong.Description("Analysis of differential methylation hybridisation microarrays."),
@@ -39,6 +44,9 @@ func main() {
 			"version":  service.Build(),
 			"data_dir": defaultDataDir(),
 			"cores":    strconv.Itoa(runtime.GOMAXPROCS(0)),
+			"rate":     fmt.Sprint(limits.Rate),
+			"queue":    strconv.Itoa(limits.Quota.UnfinishedJobs),
+			"storage":  humanize.Bytes(uint64(limits.Quota.Bytes)),
 		},
 	)
 	command.FatalIfErrorf(command.Run())

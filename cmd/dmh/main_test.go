@@ -1,12 +1,8 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
 	"errors"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -20,63 +16,6 @@ import (
 	"dmh/api"
 	"dmh/internal/service"
 )
-
-// asProgram makes the test binary act as dmh, so that tests get real processes.
-const asProgram = "RUN_AS_DMH"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
-		main()
-		return
-	}
-	m.Run()
-}
-
-func command(t *testing.T, env []string, args ...string) *exec.Cmd {
-	t.Helper()
-	self, err := os.Executable()
-	require.NoError(t, err)
-	cmd := exec.CommandContext(t.Context(), self, args...)
-	cmd.Dir = t.TempDir()
-	cmd.Env = append([]string{asProgram + "=1", "PATH=" + os.Getenv("PATH")}, env...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	t.Cleanup(func() { _ = cmd.Wait() })
-	return cmd
-}
-
-func output(t *testing.T, env []string, args ...string) string {
-	t.Helper()
-	text, err := command(t, env, args...).CombinedOutput()
-	require.NoError(t, err, "%s", text)
-	return string(text)
-}
-
-// process is a dmh that runs until the test ends.
-type process struct {
-	*exec.Cmd
-
-	url string
-}
-
-// launch returns once the process has logged a message.
-func launch(t *testing.T, message string, env []string, args ...string) process {
-	t.Helper()
-	cmd := command(t, env, args...)
-	log, err := cmd.StderrPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
-
-	var lines []string
-	for scanner := bufio.NewScanner(log); scanner.Scan(); lines = append(lines, scanner.Text()) {
-		var entry struct{ Msg, URL string }
-		if json.Unmarshal(scanner.Bytes(), &entry) == nil && entry.Msg == message {
-			go func() { _, _ = io.Copy(io.Discard, log) }()
-			return process{Cmd: cmd, url: entry.URL}
-		}
-	}
-	require.FailNow(t, "dmh ended", strings.Join(lines, "\n"))
-	return process{}
-}
 
 func servePrivately(t *testing.T, dataDir string, args ...string) (process, *api.ClientWithResponses) {
 	t.Helper()
@@ -98,12 +37,12 @@ func postmaster(t *testing.T, dataDir string) int {
 	return pid
 }
 
-func exampleParts(t *testing.T) []api.Part {
-	t.Helper()
+func exampleParts(tb testing.TB) []api.Part {
+	tb.Helper()
 	var parts []api.Part
 	for _, field := range []string{"data", "samples"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", "testdata", field+".tsv"))
-		require.NoError(t, err)
+		require.NoError(tb, err)
 		parts = append(parts, api.Part{Field: field, FileName: field + ".tsv", Content: strings.NewReader(string(text))})
 	}
 	return parts

@@ -85,7 +85,15 @@ type Outline struct {
 	Design
 
 	Probes            int
-	Controls, Islands int // among the probes that are not excluded
+	Controls, Islands int   // among the probes that are not excluded
+	Values            int64 // the intensities and ratios
+}
+
+// WorkingBytes estimates the most memory that any work on the experiment takes: the
+// measurements, two derived copies, and the probes' annotation and results.
+func (o Outline) WorkingBytes() int64 {
+	const perValue, perProbe, fixed = 3 * 8, 500, 8 << 20
+	return perValue*o.Values + perProbe*int64(o.Probes) + fixed
 }
 
 // Outline counts the experiment's probes.
@@ -104,6 +112,9 @@ func (e *Experiment) Outline() Outline {
 		}
 	}
 	outline.Islands = len(islands)
+	for _, array := range e.Arrays {
+		outline.Values += int64(len(array.Values) * outline.Probes)
+	}
 	return outline
 }
 

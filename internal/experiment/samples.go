@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,10 +13,11 @@ import (
 
 // Sample is one biological sample. Its JSON form is part of the stored format.
 type Sample struct {
-	Name     string            `json:"name"`
-	Class    string            `json:"class,omitempty"`
-	Arrays   []string          `json:"arrays"`
-	Metadata map[string]string `json:"metadata,omitempty"`
+	Name       string            `json:"name"`
+	Class      string            `json:"class,omitempty"`
+	ExternalID string            `json:"external_id,omitempty"`
+	Arrays     []string          `json:"arrays"`
+	Metadata   map[string]string `json:"metadata,omitempty"`
 }
 
 // Names lists the samples' names.
@@ -51,24 +53,48 @@ func UnifyClasses(samples []Sample) {
 	}
 }
 
-// Label assigns a sample to a class, or to none if Class is empty.
-type Label struct {
-	Sample, Class string
+// Edit changes one sample. Its nil fields are left as they are, and "" clears one.
+type Edit struct {
+	Sample            string
+	Class, ExternalID *string
+	Metadata          map[string]string
 }
 
-// Relabel applies labels to samples. The error names every unknown sample.
-func Relabel(samples []Sample, labels []Label) error {
+// Apply edits samples. The error lists every fault.
+func Apply(samples []Sample, edits []Edit) error {
 	var faults []error
-	for _, label := range labels {
-		i := slices.IndexFunc(samples, func(s Sample) bool { return s.Name == label.Sample })
+	for _, edit := range edits {
+		i := slices.IndexFunc(samples, func(s Sample) bool { return s.Name == edit.Sample })
 		if i < 0 {
-			faults = append(faults, fmt.Errorf("the experiment has no sample %q", label.Sample))
+			faults = append(faults, fmt.Errorf("the experiment has no sample %q", edit.Sample))
 			continue
 		}
-		samples[i].Class = strings.TrimSpace(label.Class)
+		sample := &samples[i]
+		sample.Class = strings.TrimSpace(*cmp.Or(edit.Class, &sample.Class))
+		sample.ExternalID = strings.TrimSpace(*cmp.Or(edit.ExternalID, &sample.ExternalID))
+		if edit.Metadata != nil {
+			sample.Metadata = edit.Metadata
+		}
+		for key := range edit.Metadata {
+			if slices.Contains([]string{"", "sample", "class", "external_id"}, strings.ToLower(key)) {
+				faults = append(faults, fmt.Errorf("%q cannot be a key of a sample's metadata, since the sample sheet has its own use for it", key))
+			}
+		}
 	}
 	UnifyClasses(samples)
-	return errors.Join(faults...)
+	return errors.Join(append(faults, CheckExternalIDs(samples))...)
+}
+
+// CheckExternalIDs refuses one that two samples have.
+func CheckExternalIDs(samples []Sample) error {
+	holders := map[string]string{}
+	for _, sample := range samples {
+		if holder, taken := holders[sample.ExternalID]; taken && sample.ExternalID != "" {
+			return fmt.Errorf("samples %s and %s have the same external_id, %q", holder, sample.Name, sample.ExternalID)
+		}
+		holders[sample.ExternalID] = sample.Name
+	}
+	return nil
 }
 
 // Sheet returns the sample sheet that describes the samples.
@@ -80,6 +106,9 @@ func Sheet(samples []Sample) table.Table {
 	columns := []table.Column{
 		{Name: "sample", Values: table.Texts(Names(samples))},
 		table.Of("class", samples, func(s Sample) string { return s.Class }),
+	}
+	if slices.ContainsFunc(samples, func(s Sample) bool { return s.ExternalID != "" }) {
+		columns = append(columns, table.Of("external_id", samples, func(s Sample) string { return s.ExternalID }))
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		columns = append(columns, table.Of(key, samples, func(s Sample) string { return s.Metadata[key] }))

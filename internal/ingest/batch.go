@@ -74,6 +74,7 @@ func (r *rowReader) fill(b *batch, parsers []boundParser, rows int, keep func([]
 		if !keep(cells) {
 			continue
 		}
+		r.budget.longest = max(r.budget.longest, rows+len(b.lines))
 		err := r.budget.addCells(len(parsers))
 		if rows+len(b.lines) >= r.maxRows {
 			err = limitErrorf("the table passes the limit of %d rows", r.maxRows)

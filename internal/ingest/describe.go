@@ -20,7 +20,8 @@ func (a *assembly) describe(samples []experiment.Sample, s *sheet) {
 	described := map[string]bool{}
 	if a.Base != nil {
 		for _, old := range a.Base.Samples {
-			byName[old.Name].Class, byName[old.Name].Metadata, described[old.Name] = old.Class, old.Metadata, true
+			old.Arrays = byName[old.Name].Arrays
+			*byName[old.Name], described[old.Name] = old, true
 		}
 	}
 	if s == nil {
@@ -38,11 +39,14 @@ func (a *assembly) describe(samples []experiment.Sample, s *sheet) {
 	}
 	for name, e := range merged {
 		sample := byName[name]
-		sample.Class = cmp.Or(e.sample.Class, sample.Class)
+		sample.Class, sample.ExternalID = cmp.Or(e.sample.Class, sample.Class), cmp.Or(e.sample.ExternalID, sample.ExternalID)
 		metadata := map[string]string{}
 		maps.Copy(metadata, sample.Metadata)
 		maps.Copy(metadata, e.sample.Metadata)
 		sample.Metadata = metadata
+	}
+	if err := experiment.CheckExternalIDs(samples); err != nil {
+		a.add(Position{File: s.entries[0].at.File}.problem("%v", err))
 	}
 	if unlisted := slices.DeleteFunc(experiment.Names(samples), func(name string) bool { return described[name] }); len(unlisted) > 0 {
 		a.warn("these samples are not in the sample sheet, and have no class: %s", list(unlisted))
@@ -57,7 +61,10 @@ func (a *assembly) mergeEntries(first, next entry) entry {
 	if class := next.sample.Class; class != "" && first.sample.Class != "" && !strings.EqualFold(class, first.sample.Class) {
 		a.add(next.at.problem("sample %s is of class %s here, and of class %s on line %d", excerpt(next.sample.Name), excerpt(class), excerpt(first.sample.Class), first.at.Line))
 	}
-	first.sample.Class = cmp.Or(first.sample.Class, next.sample.Class)
+	if id := next.sample.ExternalID; id != "" && first.sample.ExternalID != "" && id != first.sample.ExternalID {
+		a.add(next.at.problem("sample %s has another external_id on line %d", excerpt(next.sample.Name), first.at.Line))
+	}
+	first.sample.Class, first.sample.ExternalID = cmp.Or(first.sample.Class, next.sample.Class), cmp.Or(first.sample.ExternalID, next.sample.ExternalID)
 	for key, value := range next.sample.Metadata {
 		if earlier := first.sample.Metadata[key]; earlier == "" {
 			first.sample.Metadata[key] = value

@@ -12,6 +12,10 @@ type Limits struct {
 	// An upload may unpack to FreeBytes plus Ratio times what was sent. Tables pack
 	// about threefold, and workbooks tenfold.
 	FreeBytes, Ratio int64
+
+	// Reserve, if set, is told how much memory the upload needs in all, as that grows.
+	// An error from it ends the upload.
+	Reserve func(bytes int64) error
 }
 
 // DefaultLimits admit 5 million probes, or 2,000 arrays of 244,000 ratios.
@@ -34,6 +38,8 @@ type budget struct {
 
 	sent, unpacked int64
 	files, cells   int
+	longest        int // the most rows of any table
+	reserved       int64
 }
 
 func (b *budget) unpack(bytes int) error {
@@ -56,6 +62,12 @@ func (b *budget) addFile(name string) error {
 func (b *budget) addCells(cells int) error {
 	if b.cells += cells; b.cells > b.Cells {
 		return limitErrorf("the upload passes the limit of %d cells", b.Cells)
+	}
+	// Cells are copied once, and each probe's name is kept and indexed.
+	const perCell, perRow, step = 12, 200, 8 << 20
+	if needed := perCell*int64(b.cells) + perRow*int64(b.longest); needed > b.reserved && b.Reserve != nil {
+		b.reserved = needed + step
+		return b.Reserve(b.reserved)
 	}
 	return nil
 }

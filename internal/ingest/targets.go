@@ -30,13 +30,13 @@ func (a *assembly) plainEntries(t *textTable, hasScans bool) []entry {
 
 // sheetColumns holds the places of a plain sheet's own columns, or −1.
 type sheetColumns struct {
-	sample, class, array, file, cy5, cy3 int
-	fields                               map[experiment.Field]int
+	sample, class, externalID, array, file, cy5, cy3 int
+	fields                                           map[experiment.Field]int
 }
 
 func sheetColumnsOf(t *textTable, hasScans bool) sheetColumns {
 	c := sheetColumns{
-		sample: t.column(sampleKeys...), class: t.column(classKeys...), array: t.column("array"),
+		sample: t.column(sampleKeys...), class: t.column(classKeys...), externalID: t.column("externalid"), array: t.column("array"),
 		file: t.column(fileKeys...), cy5: t.column("cy5"), cy3: t.column("cy3"), fields: map[experiment.Field]int{},
 	}
 	// A column named reference is only metadata unless its partner is there too.
@@ -60,14 +60,14 @@ func (c sheetColumns) perArray() bool {
 }
 
 func (c sheetColumns) isMetadata(column int) bool {
-	return !slices.Contains([]int{c.sample, c.class, c.array, c.file, c.cy5, c.cy3}, column) &&
+	return !slices.Contains([]int{c.sample, c.class, c.externalID, c.array, c.file, c.cy5, c.cy3}, column) &&
 		!slices.Contains(slices.Collect(maps.Values(c.fields)), column)
 }
 
 func (a *assembly) plainEntry(t *textTable, row textRow, c sheetColumns, hasScans bool) entry {
 	e := entry{
 		at: t.place(row, c.file), array: row.cell(c.array), file: row.cell(c.file), fileAt: t.place(row, c.file),
-		sample:  experiment.Sample{Name: fileStem(row.cell(c.file)), Class: row.cell(c.class), Metadata: map[string]string{}},
+		sample:  experiment.Sample{Name: fileStem(row.cell(c.file)), Class: row.cell(c.class), ExternalID: row.cell(c.externalID), Metadata: map[string]string{}},
 		columns: map[experiment.Field]ref{},
 	}
 	if c.sample >= 0 {

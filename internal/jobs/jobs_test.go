@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -18,6 +18,7 @@ import (
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/jobs"
+	"dmh/internal/memory"
 	"dmh/internal/parallel"
 	"dmh/internal/pgtest"
 	"dmh/internal/simulate"
@@ -32,16 +33,20 @@ func TestMain(m *testing.M) {
 // fixture is a database with one experiment.
 type fixture struct {
 	t          *testing.T
-	db         *store.Store
+	db         store.Scope
 	experiment uuid.UUID
 }
 
 func newFixture(t *testing.T) fixture {
 	t.Helper()
+	return newFixtureIn(t, store.Scope{Store: pgtest.Store(t), ProjectID: store.DefaultProject, Quota: store.Quota{UnfinishedJobs: 1000, Bytes: 1 << 30}})
+}
+
+func newFixtureIn(t *testing.T, db store.Scope) fixture {
+	t.Helper()
 	simulation, err := simulate.Digestion{Probes: 30, Samples: 1}.Simulate()
 	require.NoError(t, err)
-	db := pgtest.Store(t)
-	e, err := db.CreateExperiment(t.Context(), store.Experiment{Outline: simulation.Experiment.Outline(), Files: []experiment.File{}}, simulation.Experiment)
+	e, err := db.CreateExperiment(t.Context(), store.Experiment{Outline: simulation.Experiment.Outline(), Files: []experiment.File{}}, simulation.Experiment, nil)
 	require.NoError(t, err)
 	return fixture{t: t, db: db, experiment: e.ID}
 }
@@ -52,12 +57,12 @@ type work func(ctx context.Context, method string, progress analysis.Progress) e
 // run starts a queue, and returns it with a function that drains it.
 func (f fixture) run(config jobs.Config, do work) (*jobs.Queue, func()) {
 	f.t.Helper()
-	config.Workers = max(config.Workers, 1)
+	config.Workers, config.Memory = max(config.Workers, 1), cmp.Or(config.Memory, memory.NewBudget(1<<30))
 	config.Run = func(ctx context.Context, plan analysis.Plan, _ *experiment.Experiment, progress analysis.Progress) (analysis.Result, error) {
 		result := table.Table{Name: "result", Columns: []table.Column{{Name: "build", Values: table.Texts{config.Build}}}}
 		return analysis.Result{Summary: map[string]any{}, Tables: []table.Table{result}}, do(ctx, plan.Method, progress)
 	}
-	queue, err := jobs.New(config, f.db, slog.New(slog.DiscardHandler), prometheus.NewRegistry())
+	queue, err := jobs.New(config, f.db.Store, slog.New(slog.DiscardHandler), prometheus.NewRegistry())
 	require.NoError(f.t, err)
 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(f.t.Context()))
@@ -71,20 +76,26 @@ func (f fixture) run(config jobs.Config, do work) (*jobs.Queue, func()) {
 	return queue, stop
 }
 
-func plan(method string) analysis.Plan {
-	return analysis.Plan{Method: method, Params: analysis.Params{}, Samples: []experiment.Sample{}}
+func (f fixture) newJob(method string) store.NewJob {
+	return store.NewJob{ExperimentID: f.experiment, Plan: analysis.Plan{Method: method, Params: analysis.Params{}, Samples: []experiment.Sample{}}}
 }
 
-func (f fixture) submit(queue *jobs.Queue, method string) uuid.UUID {
+func (f fixture) exec(statement string) {
 	f.t.Helper()
-	job, err := queue.Submit(f.t.Context(), f.experiment, plan(method))
+	_, err := f.db.Pool().Exec(f.t.Context(), statement)
+	require.NoError(f.t, err)
+}
+
+func (f fixture) submit(method string) uuid.UUID {
+	f.t.Helper()
+	job, err := f.db.CreateJob(f.t.Context(), f.newJob(method), nil)
 	require.NoError(f.t, err)
 	return job.ID
 }
 
 func (f fixture) await(queue *jobs.Queue, id uuid.UUID) store.Job {
 	f.t.Helper()
-	job, err := queue.Wait(f.t.Context(), id, time.Minute)
+	job, err := queue.Wait(f.t.Context(), f.db, id, time.Minute)
 	require.NoError(f.t, err)
 	return job
 }
@@ -121,7 +132,7 @@ func TestErrorsAndPanicsFailOnlyTheirJobAndOnlyOnce(t *testing.T) {
 		}
 		return nil
 	})
-	failing, panicking, sound := f.submit(queue, "error"), f.submit(queue, "panic"), f.submit(queue, "sound")
+	failing, panicking, sound := f.submit("error"), f.submit("panic"), f.submit("sound")
 
 	assert.Equal(t, new("too few controls"), f.await(queue, failing).Error)
 	job := f.await(queue, panicking)
@@ -139,16 +150,16 @@ func TestErrorsAndPanicsFailOnlyTheirJobAndOnlyOnce(t *testing.T) {
 
 func TestJobThatCannotBeQueuedIsNotStored(t *testing.T) {
 	f := newFixture(t)
-	refused := errors.New("the queue refuses")
-	_, err := f.db.CreateJob(t.Context(), f.experiment, plan("any"), func(context.Context, pgx.Tx, store.Attempt) error { return refused })
-	require.ErrorIs(t, err, refused)
-	assert.Zero(t, pgtest.Count(t, f.db, "jobs"))
+	f.exec(`ALTER TABLE river_job ADD CONSTRAINT refuses CHECK (false)`)
+	_, err := f.db.CreateJob(t.Context(), f.newJob("any"), nil)
+	require.ErrorContains(t, err, "refuses")
+	assert.Zero(t, pgtest.Count(t, f.db.Store, "jobs"))
 }
 
 func TestRunningJobShowsProgressAndStopsWhenCancelled(t *testing.T) {
 	f, b := newFixture(t), newBlocker()
 	queue, _ := f.run(jobs.Config{}, b.work)
-	id := f.submit(queue, "slow")
+	id := f.submit("slow")
 	require.Eventually(t, func() bool {
 		job, err := f.db.Job(t.Context(), id)
 		return err == nil && job.State == store.Running && job.Progress == 0.25
@@ -163,22 +174,22 @@ func TestRunningJobShowsProgressAndStopsWhenCancelled(t *testing.T) {
 func TestDeletingAnExperimentUnderItsJobLeavesNothing(t *testing.T) {
 	f := newFixture(t)
 	deleted := make(chan error)
-	queue, stop := f.run(jobs.Config{}, func(ctx context.Context, _ string, _ analysis.Progress) error {
+	_, stop := f.run(jobs.Config{}, func(ctx context.Context, _ string, _ analysis.Progress) error {
 		deleted <- f.db.DeleteExperiment(ctx, f.experiment)
 		return nil
 	})
-	f.submit(queue, "any")
+	f.submit("any")
 	require.NoError(t, <-deleted)
 	stop()
 	for _, name := range []string{"jobs", "tables", "table_columns"} {
-		assert.Zero(t, pgtest.Count(t, f.db, name), name)
+		assert.Zero(t, pgtest.Count(t, f.db.Store, name), name)
 	}
 }
 
 func TestJobThatOutlastsTheDrainRunsAfterTheRestart(t *testing.T) {
 	f, b := newFixture(t), newBlocker()
 	queue, stop := f.run(jobs.Config{DrainTimeout: time.Millisecond}, b.work)
-	id := f.submit(queue, "slow")
+	id := f.submit("slow")
 	<-b.started
 	stop()
 	assert.Equal(t, store.Queued, f.await(queue, id).State)
@@ -189,33 +200,90 @@ func TestJobThatOutlastsTheDrainRunsAfterTheRestart(t *testing.T) {
 
 func TestJobOfADeadWorkerRunsAgain(t *testing.T) {
 	f := newFixture(t)
-	idle, err := jobs.New(jobs.Config{}, f.db, slog.New(slog.DiscardHandler), prometheus.NewRegistry())
-	require.NoError(t, err)
-	id := f.submit(idle, "any")
-	// This is all that a worker leaves if it dies just after taking the job.
-	_, err = f.db.Pool().Exec(t.Context(), `UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now()`)
-	require.NoError(t, err)
+	id := f.submit("any")
+	// This is all that a worker leaves if it dies just after taking the job, which is no
+	// fault of the job's.
+	f.exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now()`)
 
-	queue, _ := f.run(jobs.Config{StaleAfter: time.Second}, succeed)
+	queue, _ := f.run(jobs.Config{StaleAfter: time.Second, MaxAttempts: 1}, succeed)
 	assert.Equal(t, store.Succeeded, f.await(queue, id).State)
 }
 
-func TestStaleAttemptCannotCommit(t *testing.T) {
+func TestStaleAttemptsCannotCommitAndAreLimited(t *testing.T) {
 	f := newFixture(t)
-	none := func(context.Context, pgx.Tx, store.Attempt) error { return nil }
-	job, err := f.db.CreateJob(t.Context(), f.experiment, plan("any"), none)
-	require.NoError(t, err)
-	first := store.Attempt{JobID: job.ID, Number: 1}
-	_, err = f.db.StartAttempt(t.Context(), first, "frozen")
-	require.NoError(t, err)
+	id := f.submit("any")
+	for number, want := range []store.State{store.Queued, store.Queued, store.Failed} {
+		attempt := store.Attempt{JobID: id, Number: number + 1}
+		_, err := f.db.StartAttempt(t.Context(), attempt, "frozen")
+		require.NoError(t, err)
+		require.ErrorIs(t, f.db.ReplaceLostAttempt(t.Context(), attempt, time.Hour, 3), store.ErrSuperseded, "its heartbeat is fresh")
+		require.NoError(t, f.db.ReplaceLostAttempt(t.Context(), attempt, 0, 3))
 
-	require.ErrorIs(t, f.db.ReplaceLostAttempt(t.Context(), first, time.Hour, 3, none), store.ErrSuperseded, "its heartbeat is fresh")
-	require.NoError(t, f.db.ReplaceLostAttempt(t.Context(), first, 0, 3, none))
+		late := analysis.Result{Summary: map[string]any{}, Tables: []table.Table{{Name: "late"}}}
+		require.ErrorIs(t, f.db.CompleteAttempt(t.Context(), attempt, late), store.ErrSuperseded)
+		job, err := f.db.Job(t.Context(), id)
+		require.NoError(t, err)
+		assert.Equal(t, want, job.State)
+		assert.Empty(t, job.TableRows)
+	}
+}
 
-	late := analysis.Result{Summary: map[string]any{}, Tables: []table.Table{{Name: "late"}}}
-	require.ErrorIs(t, f.db.CompleteAttempt(t.Context(), first, late), store.ErrSuperseded)
-	job, err = f.db.Job(t.Context(), job.ID)
+func TestLostConnectionsCostAJobNothing(t *testing.T) {
+	f := newFixture(t)
+	var runs atomic.Int64
+	queue, _ := f.run(jobs.Config{MaxAttempts: 1}, func(ctx context.Context, _ string, _ analysis.Progress) error {
+		runs.Add(1)
+		_, err := f.db.Pool().Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`)
+		return err
+	})
+	id := f.submit("any")
+	require.Eventually(t, func() bool {
+		job, err := queue.Wait(t.Context(), f.db, id, time.Second)
+		return err == nil && job.State == store.Succeeded
+	}, time.Minute, 10*time.Millisecond)
+	assert.EqualValues(t, 1, runs.Load())
+}
+
+func TestJobsWaitForMemoryOrFailIfItCouldNeverSuffice(t *testing.T) {
+	f := newFixture(t)
+	e, err := f.db.Experiment(t.Context(), f.experiment)
 	require.NoError(t, err)
-	assert.Equal(t, store.Queued, job.State)
-	assert.Empty(t, job.TableRows)
+	var inside sync.Mutex
+	queue, stop := f.run(jobs.Config{Workers: 4, Memory: memory.NewBudget(e.WorkingBytes() * 3 / 2)}, func(context.Context, string, analysis.Progress) error {
+		if !inside.TryLock() {
+			return errors.New("two ran at once")
+		}
+		defer inside.Unlock()
+		time.Sleep(30 * time.Millisecond) // a job's length, in which others could barge in
+		return nil
+	})
+	for _, id := range []uuid.UUID{f.submit("any"), f.submit("any"), f.submit("any"), f.submit("any")} {
+		assert.Nil(t, f.await(queue, id).Error)
+	}
+	stop()
+
+	queue, _ = f.run(jobs.Config{Memory: memory.NewBudget(e.WorkingBytes() - 1)}, succeed)
+	assert.Contains(t, *f.await(queue, f.submit("any")).Error, "too large for this server")
+}
+
+func TestOneProjectsBacklogDoesNotStarveAnother(t *testing.T) {
+	busy := newFixture(t)
+	var last uuid.UUID
+	for range 150 {
+		last = busy.submit("busy")
+	}
+	project, err := busy.db.CreateProject(t.Context(), "quiet")
+	require.NoError(t, err)
+	scope := busy.db
+	scope.ProjectID = project.ID
+	newFixtureIn(t, scope).submit("quiet")
+
+	var order []string
+	queue, stop := busy.run(jobs.Config{}, func(_ context.Context, method string, _ analysis.Progress) error {
+		order = append(order, method)
+		return nil
+	})
+	busy.await(queue, last)
+	stop()
+	assert.Equal(t, []string{"busy", "busy", "quiet"}, order[:3])
 }

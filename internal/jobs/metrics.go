@@ -20,6 +20,13 @@ func newDurations(registry prometheus.Registerer) *prometheus.HistogramVec {
 	}, []string{"method", "state"})
 }
 
+func newTries(registry prometheus.Registerer) *prometheus.CounterVec {
+	return promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "dmh_webhook_tries_total",
+		Help: "Events that this process sent, by the state that it left their deliveries in.",
+	}, []string{"state"})
+}
+
 var (
 	queueDepth  = prometheus.NewDesc("dmh_queue_depth", "Jobs that wait for a worker, on all servers.", nil, nil)
 	queueAge    = prometheus.NewDesc("dmh_queue_oldest_age_seconds", "Age of the oldest job that waits for a worker, or 0.", nil, nil)

@@ -1,4 +1,4 @@
-// Package jobs queues analyses on River and runs them on a pool of workers.
+// Package jobs runs the analyses and sends the events that the store queues on River.
 //
 // River only delivers attempts. What happens to a job is decided on its own row,
 // which a worker may change only while its attempt is the current one, so an
@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/riverqueue/river"
@@ -21,21 +20,17 @@ import (
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
+	"dmh/internal/memory"
 	"dmh/internal/store"
+	"dmh/internal/webhook"
 )
 
 const (
-	// With River's own 100 ms and 1 s, a job would wait longer than it runs.
-	fetchCooldown     = time.Millisecond
+	// With River's own second, a job whose notice is missed would wait longer than it runs.
 	fetchPollInterval = 50 * time.Millisecond
 
-	// jobTimeout is far beyond any real analysis. It must be finite for River ever
-	// to clear away the deliveries of dead workers.
-	jobTimeout = 6 * time.Hour
-
-	// maxDeliveries bounds the tries, over about four minutes, of an attempt that
-	// meets an error of the database.
-	maxDeliveries = 8
+	// sendTimeout is also when River takes a dead worker's event back.
+	sendTimeout = 2 * webhook.Timeout
 )
 
 // RunFunc is the type of [analysis.Run].
@@ -58,11 +53,18 @@ type Config struct {
 	// goes to another. Default 15 s.
 	StaleAfter time.Duration
 
+	// MaxAttempts is how many workers may die on a job before it fails. Default 3.
+	MaxAttempts int
+
+	// Memory admits the jobs, and Sender sends the events of their ends.
+	Memory *memory.Budget
+	Sender *webhook.Sender
+
 	// Run defaults to [analysis.Run].
 	Run RunFunc
 }
 
-// Queue accepts jobs, runs them and reports their ends.
+// Queue runs jobs and reports their ends.
 type Queue struct {
 	config  Config
 	store   *store.Store
@@ -71,50 +73,38 @@ type Queue struct {
 	waiters *waiters
 }
 
-// attemptArgs is an attempt as River stores it.
-type attemptArgs struct {
-	store.Attempt
-}
-
-func (attemptArgs) Kind() string { return "analysis" }
-
-// New returns a queue that accepts jobs. It works on them during [Queue.Run].
+// New returns a queue, which works during [Queue.Run].
 func New(config Config, db *store.Store, logger *slog.Logger, registry prometheus.Registerer) (*Queue, error) {
 	config.DrainTimeout = cmp.Or(config.DrainTimeout, 20*time.Second)
 	config.StaleAfter = cmp.Or(config.StaleAfter, 15*time.Second)
+	config.MaxAttempts = cmp.Or(config.MaxAttempts, 3)
 	if config.Run == nil {
 		config.Run = analysis.Run
 	}
 	registry.MustRegister(backlogCollector{db})
 
 	riverConfig := &river.Config{
-		FetchCooldown:     fetchCooldown,
-		FetchPollInterval: fetchPollInterval,
-		JobTimeout:        jobTimeout,
-		MaxAttempts:       maxDeliveries,
-		SoftStopTimeout:   config.DrainTimeout,
-		Logger:            slog.New(warningsOnly{logger.Handler()}),
-		Workers:           river.NewWorkers(),
+		FetchCooldown:        store.FetchCooldown,
+		FetchPollInterval:    fetchPollInterval,
+		JobTimeout:           sendTimeout,
+		RescueStuckJobsAfter: sendTimeout,
+		SoftStopTimeout:      config.DrainTimeout,
+		Logger:               slog.New(warningsOnly{logger.Handler()}),
+		Workers:              river.NewWorkers(),
 	}
 	river.AddWorker(riverConfig.Workers, &worker{config: config, store: db, logger: logger, durations: newDurations(registry)})
+	river.AddWorker(riverConfig.Workers, &deliverer{store: db, sender: config.Sender, tries: newTries(registry)})
 	if config.Workers > 0 {
-		riverConfig.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}}
+		riverConfig.Queues = map[string]river.QueueConfig{
+			river.QueueDefault: {MaxWorkers: config.Workers},
+			store.WebhookQueue: {MaxWorkers: senders, FetchPollInterval: time.Second},
+		}
 	}
 	client, err := river.NewClient(riverpgxv5.New(db.Pool()), riverConfig)
 	if err != nil {
 		return nil, fmt.Errorf("setting up the queue: %w", err)
 	}
 	return &Queue{config: config, store: db, logger: logger, river: client, waiters: newWaiters()}, nil
-}
-
-// Submit stores a job and queues it, in one transaction.
-func (q *Queue) Submit(ctx context.Context, experimentID uuid.UUID, plan analysis.Plan) (store.Job, error) {
-	return q.store.CreateJob(ctx, experimentID, plan, q.enqueue)
-}
-
-func (q *Queue) enqueue(ctx context.Context, tx pgx.Tx, attempt store.Attempt) error {
-	_, err := q.river.InsertTx(ctx, tx, attemptArgs{attempt}, nil)
-	return err
 }
 
 // Run works on jobs until ctx is done and those in hand have drained. Then it
@@ -139,7 +129,7 @@ func (q *Queue) Run(ctx context.Context) error {
 		}
 		return fmt.Errorf("starting the workers: %w", err)
 	}
-	background.Go(func() { every(ctx, q.config.StaleAfter/3, func() { q.rescue(ctx) }) })
+	background.Go(func() { q.maintain(ctx) })
 	<-q.river.Stopped()
 	return nil
 }

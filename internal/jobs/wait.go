@@ -17,12 +17,12 @@ const recheckInterval = time.Second
 
 // Wait returns a job as soon as it has ended. It returns the job as it stands
 // once patience runs out or the queue has stopped.
-func (q *Queue) Wait(ctx context.Context, id uuid.UUID, patience time.Duration) (store.Job, error) {
+func (q *Queue) Wait(ctx context.Context, scope store.Scope, id uuid.UUID, patience time.Duration) (store.Job, error) {
 	ended := q.waiters.add(id)
 	defer q.waiters.remove(id, ended)
 
 	for deadline := time.Now().Add(patience); ; {
-		job, err := q.store.Job(ctx, id)
+		job, err := scope.Job(ctx, id)
 		left := time.Until(deadline)
 		if err != nil || job.State.Ended() || left <= 0 {
 			return job, err
@@ -31,7 +31,7 @@ func (q *Queue) Wait(ctx context.Context, id uuid.UUID, patience time.Duration) 
 		case <-ended:
 		case <-time.After(min(left, recheckInterval)):
 		case <-q.waiters.released:
-			return q.store.Job(ctx, id)
+			return scope.Job(ctx, id)
 		case <-ctx.Done():
 			return store.Job{}, ctx.Err()
 		}

@@ -15,6 +15,9 @@ import (
 	"github.com/riverqueue/river"
 
 	"dmh/internal/analysis"
+	"dmh/internal/experiment"
+	"dmh/internal/memory"
+	"dmh/internal/parallel"
 	"dmh/internal/store"
 )
 
@@ -22,6 +25,13 @@ const (
 	// heartbeatInterval is also how often progress is saved, and how soon a worker
 	// learns that its job was cancelled.
 	heartbeatInterval = 200 * time.Millisecond
+
+	// jobTimeout is far beyond any real analysis. It must be finite for River ever
+	// to clear away the deliveries of dead workers.
+	jobTimeout = 6 * time.Hour
+
+	// outagePause is the time between tries while the database is away.
+	outagePause = time.Second
 
 	// reportTimeout bounds the recording of an outcome once the job's own context
 	// has ended.
@@ -34,25 +44,34 @@ type failure struct {
 }
 
 type worker struct {
-	river.WorkerDefaults[attemptArgs]
+	river.WorkerDefaults[store.Attempt]
 
 	config    Config
 	store     *store.Store
 	logger    *slog.Logger
 	durations *prometheus.HistogramVec
+	running   atomic.Int64
 }
 
 // NextRetry doubles the delay from two seconds.
-func (w *worker) NextRetry(delivery *river.Job[attemptArgs]) time.Time {
-	return time.Now().Add(time.Second << min(delivery.Attempt, maxDeliveries))
+func (w *worker) NextRetry(delivery *river.Job[store.Attempt]) time.Time {
+	return time.Now().Add(time.Second << delivery.Attempt)
+}
+
+func (*worker) Timeout(*river.Job[store.Attempt]) time.Duration {
+	return jobTimeout
 }
 
 // Work runs one attempt. It returns an error only to have it delivered again.
-func (w *worker) Work(ctx context.Context, delivery *river.Job[attemptArgs]) error {
-	attempt, started := delivery.Args.Attempt, time.Now()
+func (w *worker) Work(ctx context.Context, delivery *river.Job[store.Attempt]) error {
+	attempt, started := delivery.Args, time.Now()
 	logger := w.logger.With("job_id", attempt.JobID, "attempt", attempt.Number)
 
-	job, err := w.store.StartAttempt(ctx, attempt, w.config.Build)
+	var job store.Job
+	err := despiteOutages(ctx, func() (err error) {
+		job, err = w.store.StartAttempt(ctx, attempt, w.config.Build)
+		return err
+	})
 	if errors.Is(err, store.ErrSuperseded) {
 		return nil
 	}
@@ -71,9 +90,24 @@ func (w *worker) Work(ctx context.Context, delivery *river.Job[attemptArgs]) err
 	return retry
 }
 
+// despiteOutages repeats a step for as long as the database is away. The attempt stays
+// with its worker, so an outage costs a job neither its work nor one of its attempts.
+func despiteOutages(ctx context.Context, step func() error) error {
+	for {
+		if err := step(); !store.IsUnavailable(err) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(outagePause):
+		}
+	}
+}
+
 // settle records the outcome of an attempt that did not succeed. It returns the
 // state that the job is left in, and what River is to be told.
-func (w *worker) settle(ctx context.Context, delivery *river.Job[attemptArgs], err error) (store.State, error) {
+func (w *worker) settle(ctx context.Context, delivery *river.Job[store.Attempt], err error) (store.State, error) {
 	draining := errors.Is(ctx.Err(), context.Canceled)
 	reason, failed := errors.AsType[failure](err)
 	switch {
@@ -91,7 +125,7 @@ func (w *worker) settle(ctx context.Context, delivery *river.Job[attemptArgs], e
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), reportTimeout)
 	defer cancel()
 	if failed {
-		if err := w.store.FailAttempt(ctx, delivery.Args.Attempt, reason.Error()); errors.Is(err, store.ErrSuperseded) {
+		if err := w.store.FailAttempt(ctx, delivery.Args, reason.Error()); errors.Is(err, store.ErrSuperseded) {
 			return store.Cancelled, nil
 		} else if err != nil {
 			return store.Queued, river.JobSnooze(reportTimeout) // A snooze uses up no delivery.
@@ -100,7 +134,7 @@ func (w *worker) settle(ctx context.Context, delivery *river.Job[attemptArgs], e
 	}
 
 	// Should this fail too, the job shows as running until it is delivered again.
-	_ = w.store.ReleaseAttempt(ctx, delivery.Args.Attempt)
+	_ = w.store.ReleaseAttempt(ctx, delivery.Args)
 	if draining {
 		return store.Queued, river.JobSnooze(0)
 	}
@@ -132,22 +166,42 @@ func (w *worker) complete(ctx context.Context, attempt store.Attempt, job store.
 		})
 	})
 
-	result, err := w.analyse(wanted, job, func(done float64) { progress.Store(math.Float64bits(done)) })
+	lease := w.config.Memory.Lease()
+	defer lease.Release()
+	result, err := w.analyse(wanted, job, lease, func(done float64) { progress.Store(math.Float64bits(done)) })
 	if wanted.Err() != nil {
 		return context.Cause(wanted)
 	}
 	if err != nil {
 		return err
 	}
-	return w.store.CompleteAttempt(ctx, attempt, result)
+	return despiteOutages(ctx, func() error { return w.store.CompleteAttempt(ctx, attempt, result) })
 }
 
-func (w *worker) analyse(ctx context.Context, job store.Job, progress analysis.Progress) (analysis.Result, error) {
-	e, err := w.store.LoadExperiment(ctx, job.ExperimentID)
+// analyse waits for the memory that the job needs, and takes its share of the cores.
+func (w *worker) analyse(ctx context.Context, job store.Job, lease *memory.Lease, progress analysis.Progress) (analysis.Result, error) {
+	var data *experiment.Experiment
+	err := despiteOutages(ctx, func() error {
+		scope := store.Scope{Store: w.store, ProjectID: job.ProjectID}
+		e, err := scope.Experiment(ctx, job.ExperimentID)
+		if err == nil {
+			err = lease.Ensure(ctx, e.WorkingBytes())
+		}
+		if err == nil {
+			data, err = scope.Load(ctx, e)
+		}
+		return err
+	})
+	if errors.Is(err, memory.ErrTooLarge) {
+		err = failure{fmt.Errorf("the job is %w", err)}
+	}
 	if err != nil {
 		return analysis.Result{}, err
 	}
-	result, err := w.config.Run(ctx, job.Plan, e, progress)
+
+	w.running.Add(1)
+	defer w.running.Add(-1)
+	result, err := w.config.Run(parallel.Among(ctx, &w.running), job.Plan, data, progress)
 	if err != nil {
 		return analysis.Result{}, failure{err}
 	}

@@ -4,7 +4,6 @@ package parallel
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -27,7 +26,7 @@ func EachWith[Scratch any](ctx context.Context, n int, do func(scratch *Scratch,
 		panicked atomic.Pointer[string]
 		workers  sync.WaitGroup
 	)
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for range min(n, width(ctx)) {
 		workers.Go(func() {
 			defer func() {
 				if value := recover(); value != nil {

@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -77,4 +80,25 @@ func Count(tb testing.TB, db *store.Store, table string) int {
 	var n int
 	require.NoError(tb, db.Pool().QueryRow(tb.Context(), "SELECT count(*) FROM "+pgx.Identifier{table}.Sanitize()).Scan(&n))
 	return n
+}
+
+// Program runs one of PostgreSQL's client programs, such as pg_dump, and returns its output.
+func Program(tb testing.TB, input, name string, args ...string) string {
+	tb.Helper()
+	installations, err := localpg.Installations(tb.Context())
+	require.NoError(tb, err)
+	// Only the server may have been linked into a folder on PATH.
+	postgres, err := filepath.EvalSymlinks(filepath.Join(installations[0].Folder, "postgres"))
+	require.NoError(tb, err)
+	cmd := exec.CommandContext(tb.Context(), filepath.Join(filepath.Dir(postgres), name), args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), os.Stderr
+	output, err := cmd.Output()
+	require.NoError(tb, err)
+	return string(output)
+}
+
+// Dump returns a database as SQL.
+func Dump(tb testing.TB, db *store.Store) string {
+	tb.Helper()
+	return Program(tb, "", "pg_dump", db.Pool().Config().ConnString())
 }

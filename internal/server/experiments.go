@@ -1,57 +1,85 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
 	"net/http"
 
 	"github.com/google/uuid"
+	"github.com/oapi-codegen/nullable"
 
 	"dmh/api"
 	"dmh/internal/experiment"
+	"dmh/internal/memory"
 	"dmh/internal/store"
 	"dmh/internal/table"
 )
 
-func (s *Server) ListExperiments(ctx context.Context, request ListExperimentsRequestObject) (ListExperimentsResponseObject, error) {
+func (*Server) ListExperiments(ctx context.Context, request ListExperimentsRequestObject) (ListExperimentsResponseObject, error) {
 	params := request.Params
-	found, next, err := listPage(ctx, params.Cursor, *params.Limit, func(e store.Experiment) uuid.UUID { return e.ID },
-		func(page store.Page) ([]store.Experiment, error) { return s.Store.Experiments(ctx, params.Name, page) })
+	own, ownErr := newTagFilter(params.ExternalID, params.Metadata)
+	sample, sampleErr := newTagFilter(params.SampleExternalID, params.SampleMetadata)
+	if err := cmp.Or(ownErr, sampleErr); err != nil {
+		return nil, err
+	}
+	filter := store.ExperimentFilter{TagFilter: own, Name: params.Name, Sample: sample}
+	found, next, err := listPage(ctx, store.Page{Before: params.Cursor, Limit: *params.Limit, UpdatedSince: params.UpdatedSince},
+		func(e store.Experiment) place { return place{e.ID, e.UpdatedAt} },
+		func(page store.Page) ([]store.Experiment, error) { return scope(ctx).Experiments(ctx, filter, page) })
 	return ListExperiments200JSONResponse{Items: mapSlice(found, experimentJSON), Next: next}, err
 }
 
-func (s *Server) GetExperiment(ctx context.Context, request GetExperimentRequestObject) (GetExperimentResponseObject, error) {
-	e, err := s.Store.Experiment(ctx, request.ID)
+func (*Server) GetExperiment(ctx context.Context, request GetExperimentRequestObject) (GetExperimentResponseObject, error) {
+	e, err := scope(ctx).Experiment(ctx, request.ID)
 	return GetExperiment200JSONResponse(experimentJSON(e)), err
 }
 
-func (s *Server) UpdateExperiment(ctx context.Context, request UpdateExperimentRequestObject) (UpdateExperimentResponseObject, error) {
-	labels := mapSlice(valueOf(request.Body.Samples), func(label api.SampleLabel) experiment.Label {
-		return experiment.Label{Sample: label.Name, Class: valueOf(label.Class)}
+func (*Server) UpdateExperiment(ctx context.Context, request UpdateExperimentRequestObject) (UpdateExperimentResponseObject, error) {
+	body := request.Body
+	tags, err := newTags(nil, body.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	edits := mapSlice(valueOf(body.Samples), func(u api.SampleUpdate) experiment.Edit {
+		return experiment.Edit{Sample: u.Name, Class: newText(u.Class), ExternalID: newText(u.ExternalID), Metadata: valueOf(u.Metadata)}
 	})
-	e, err := s.Store.UpdateExperiment(ctx, request.ID, func(e *store.Experiment) error {
-		if request.Body.Name != nil {
-			e.Name = *request.Body.Name
+	e, err := scope(ctx).UpdateExperiment(ctx, request.ID, func(e *store.Experiment) error {
+		e.Name = cmp.Or(valueOf(body.Name), e.Name)
+		if id := newText(body.ExternalID); id != nil {
+			e.ExternalID = unlessEmpty(*id)
 		}
-		return withStatus(http.StatusUnprocessableEntity, experiment.Relabel(e.Samples, labels))
+		if body.Metadata != nil {
+			e.Metadata = tags.Metadata
+		}
+		return withStatus(http.StatusUnprocessableEntity, experiment.Apply(e.Samples, edits))
 	})
 	return UpdateExperiment200JSONResponse(experimentJSON(e)), err
 }
 
-func (s *Server) DeleteExperiment(ctx context.Context, request DeleteExperimentRequestObject) (DeleteExperimentResponseObject, error) {
-	return DeleteExperiment204Response{}, s.Store.DeleteExperiment(ctx, request.ID)
+// newText returns nil for a field that is absent, and "" for one that is null.
+func newText(field nullable.Nullable[string]) *string {
+	if !field.IsSpecified() {
+		return nil
+	}
+	text, _ := field.Get()
+	return &text
 }
 
-func (s *Server) GetExperimentData(ctx context.Context, request GetExperimentDataRequestObject) (GetExperimentDataResponseObject, error) {
-	wide, err := s.Store.ExperimentData(ctx, request.ID)
+func (*Server) DeleteExperiment(ctx context.Context, request DeleteExperimentRequestObject) (DeleteExperimentResponseObject, error) {
+	return DeleteExperiment204Response{}, scope(ctx).DeleteExperiment(ctx, request.ID)
+}
+
+func (*Server) GetExperimentData(ctx context.Context, request GetExperimentDataRequestObject) (GetExperimentDataResponseObject, error) {
+	wide, err := scope(ctx).ExperimentData(ctx, request.ID)
 	return download{name: wide.Name, format: api.TableFormatTSV, write: func(w io.Writer) error {
 		return wide.Export(ctx, w, table.Query{}, table.TSV)
 	}}, err
 }
 
-func (s *Server) GetExperimentSamples(ctx context.Context, request GetExperimentSamplesRequestObject) (GetExperimentSamplesResponseObject, error) {
-	e, err := s.Store.Experiment(ctx, request.ID)
+func (*Server) GetExperimentSamples(ctx context.Context, request GetExperimentSamplesRequestObject) (GetExperimentSamplesResponseObject, error) {
+	e, err := scope(ctx).Experiment(ctx, request.ID)
 	sheet := experiment.Sheet(e.Samples)
 	return download{name: sheet.Name, format: api.TableFormatTSV, write: func(w io.Writer) error {
 		return sheet.Write(w, table.TSV)
@@ -62,6 +90,8 @@ func experimentJSON(e store.Experiment) api.Experiment {
 	return api.Experiment{
 		ID:           e.ID,
 		Name:         e.Name,
+		ExternalID:   e.ExternalID,
+		Metadata:     metadataJSON(e.Tags),
 		Extends:      e.Extends,
 		Kind:         api.ExperimentKind(e.Kind),
 		Scale:        api.Scale(e.Scale),
@@ -80,10 +110,20 @@ func experimentJSON(e store.Experiment) api.Experiment {
 }
 
 func sampleJSON(s experiment.Sample) api.Sample {
-	sample := api.Sample{Name: s.Name, Arrays: s.Arrays, Metadata: map[string]string{}}
+	sample := api.Sample{Name: s.Name, Class: unlessEmpty(s.Class), ExternalID: unlessEmpty(s.ExternalID), Arrays: s.Arrays, Metadata: map[string]string{}}
 	maps.Copy(sample.Metadata, s.Metadata)
-	if s.Class != "" {
-		sample.Class = &s.Class
-	}
 	return sample
+}
+
+// load reads an experiment's measurements, once there is memory for them.
+func (s *Server) load(ctx context.Context, id uuid.UUID, lease *memory.Lease) (store.Experiment, *experiment.Experiment, error) {
+	e, err := scope(ctx).Experiment(ctx, id)
+	if err == nil {
+		err = s.reserve(ctx, lease, e.WorkingBytes(), s.Limits.MemoryWait)
+	}
+	if err != nil {
+		return e, nil, err
+	}
+	data, err := scope(ctx).Load(ctx, e)
+	return e, data, err
 }

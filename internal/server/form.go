@@ -24,23 +24,34 @@ const (
 	maxParts = 10_000
 )
 
-// receive hands an upload its files as they arrive, and returns its fields. Those
+// fileReader takes one file of an upload.
+type fileReader func(name string, r io.Reader) error
+
+// fileReaders names the form's parts that are files. Without an upload, their readers are nil.
+func fileReaders(u *ingest.Upload) map[string]fileReader {
+	readers := map[string]fileReader{"data": u.AddData, "samples": u.AddSheet, "probes": u.AddProbes, "islands": u.AddIslands, "genes": u.AddGenes}
+	for part := range readers {
+		if u == nil {
+			readers[part] = nil
+		}
+	}
+	return readers
+}
+
+// receive hands on the files as they arrive, and returns its fields. Those
 // of a form are the query's parameters under another roof, and are validated as such.
-func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObject, upload *ingest.Upload) (url.Values, error) {
+func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObject, files map[string]fileReader) (url.Values, error) {
 	fields := new(requestURL(ctx)).Query()
 	if request.MultipartBody == nil {
-		return fields, upload.AddData("data", request.Body)
+		return fields, files["data"]("data", request.Body)
 	}
 	parameters := s.spec.Paths.Value("/v1/experiments").Post.Parameters
-	files := map[string]func(string, io.Reader) error{
-		"data": upload.AddData, "samples": upload.AddSheet, "probes": upload.AddProbes, "islands": upload.AddIslands, "genes": upload.AddGenes,
-	}
 	for range maxParts {
 		part, err := request.MultipartBody.NextPart()
 		switch {
 		case err == io.EOF: //nolint:errorlint // A wrapped EOF means a form that was cut short.
 			asQuery := &http.Request{URL: &url.URL{RawQuery: fields.Encode()}, Header: http.Header{}}
-			return fields, validateQuery(asQuery.WithContext(ctx), parameters)
+			return fields, validateParameters(asQuery.WithContext(ctx), parameters)
 		case err != nil:
 			err = brokenForm(err)
 		case files[part.FormName()] != nil:

@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -13,15 +15,7 @@ import (
 )
 
 func (s *Server) CreateJob(ctx context.Context, request CreateJobRequestObject) (CreateJobResponseObject, error) {
-	e, err := s.Store.Experiment(ctx, request.ID)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := analysis.Prepare(e.Outline, request.Body.Method, request.Body.Params)
-	if err != nil {
-		return nil, withStatus(http.StatusUnprocessableEntity, err)
-	}
-	job, err := s.Queue.Submit(ctx, e.ID, plan)
+	job, err := submit(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +23,7 @@ func (s *Server) CreateJob(ctx context.Context, request CreateJobRequestObject) 
 	// The job exists now. Should the wait fail, the client still learns its id,
 	// and has no cause to post it again.
 	if request.Params.Wait != nil {
-		if later, err := s.Queue.Wait(ctx, job.ID, seconds(request.Params.Wait)); err == nil {
+		if later, err := s.Queue.Wait(ctx, scope(ctx), job.ID, seconds(request.Params.Wait)); err == nil {
 			job = later
 		}
 	}
@@ -39,21 +33,60 @@ func (s *Server) CreateJob(ctx context.Context, request CreateJobRequestObject) 
 	return CreateJob202JSONResponse{Body: jobJSON(job), Headers: CreateJob202ResponseHeaders{Location: jobPath(job.ID)}}, nil
 }
 
+// submit makes a job, or finds the one that an earlier try of the request made.
+func submit(ctx context.Context, request CreateJobRequestObject) (store.Job, error) {
+	body := request.Body
+	tags, err := newTags(body.ExternalID, body.Metadata)
+	if err != nil {
+		return store.Job{}, err
+	}
+	claim, err := scope(ctx).Claim(ctx, "jobs", request.Params.IdempotencyKey)
+	if err != nil {
+		return store.Job{}, err
+	}
+	defer claim.Release()
+
+	// Printed maps have sorted keys, so neither order nor spacing counts.
+	var metadata any
+	_ = json.Unmarshal(tags.Metadata, &metadata) // It is valid, or absent.
+	earlier, err := claim.Match(fmt.Sprintf("%s %q %q %#v %#v", request.ID, body.Method, valueOf(body.ExternalID), body.Params, metadata))
+	if err != nil {
+		return store.Job{}, err
+	} else if earlier != nil {
+		return scope(ctx).Job(ctx, *earlier)
+	}
+
+	e, err := scope(ctx).Experiment(ctx, request.ID)
+	if err != nil {
+		return store.Job{}, err
+	}
+	plan, err := analysis.Prepare(e.Outline, body.Method, body.Params)
+	if err != nil {
+		return store.Job{}, withStatus(http.StatusUnprocessableEntity, err)
+	}
+	return scope(ctx).CreateJob(ctx, store.NewJob{Plan: plan, Tags: tags, ExperimentID: e.ID}, claim)
+}
+
 func (s *Server) GetJob(ctx context.Context, request GetJobRequestObject) (GetJobResponseObject, error) {
-	job, err := s.Queue.Wait(ctx, request.ID, seconds(request.Params.Wait))
+	job, err := s.Queue.Wait(ctx, scope(ctx), request.ID, seconds(request.Params.Wait))
 	return GetJob200JSONResponse(jobJSON(job)), err
 }
 
-func (s *Server) ListJobs(ctx context.Context, request ListJobsRequestObject) (ListJobsResponseObject, error) {
+func (*Server) ListJobs(ctx context.Context, request ListJobsRequestObject) (ListJobsResponseObject, error) {
 	params := request.Params
-	filter := store.JobFilter{ExperimentID: params.ExperimentID, State: (*store.State)(params.State), Method: params.Method}
-	found, next, err := listPage(ctx, params.Cursor, *params.Limit, func(j store.Job) uuid.UUID { return j.ID },
-		func(page store.Page) ([]store.Job, error) { return s.Store.Jobs(ctx, filter, page) })
+	tags, err := newTagFilter(params.ExternalID, params.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	filter := store.JobFilter{TagFilter: tags, ExperimentID: params.ExperimentID, State: (*store.State)(params.State), Method: params.Method}
+	found, next, err := listPage(ctx, store.Page{Before: params.Cursor, Limit: *params.Limit, UpdatedSince: params.UpdatedSince},
+		func(j store.Job) place { return place{j.ID, j.UpdatedAt} },
+		func(page store.Page) ([]store.Job, error) { return scope(ctx).Jobs(ctx, filter, page) })
 	return ListJobs200JSONResponse{Items: mapSlice(found, jobJSON), Next: next}, err
 }
 
-func (s *Server) CancelJob(ctx context.Context, request CancelJobRequestObject) (CancelJobResponseObject, error) {
-	job, err := s.Store.CancelJob(ctx, request.ID)
+func (*Server) CancelJob(ctx context.Context, request CancelJobRequestObject) (CancelJobResponseObject, error) {
+	job, err := scope(ctx).CancelJob(ctx, request.ID)
 	if err == nil && job.State != store.Cancelled {
 		return nil, statusErrorf(http.StatusConflict, "the job has already %s", job.State)
 	}
@@ -76,6 +109,8 @@ func jobJSON(j store.Job) api.Job {
 	return api.Job{
 		ID:           j.ID,
 		ExperimentID: j.ExperimentID,
+		ExternalID:   j.ExternalID,
+		Metadata:     metadataJSON(j.Tags),
 		Method:       j.Method,
 		State:        api.JobState(j.State),
 		Progress:     j.Progress,
@@ -86,6 +121,7 @@ func jobJSON(j store.Job) api.Job {
 		Provenance:   api.Provenance{InputSHA256: j.InputSHA256, Samples: mapSlice(j.Samples, sampleJSON), Build: j.Build},
 		Tables:       tables,
 		CreatedAt:    j.CreatedAt,
+		UpdatedAt:    j.UpdatedAt,
 		StartedAt:    j.StartedAt,
 		FinishedAt:   j.FinishedAt,
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -22,6 +23,9 @@ const (
 	// statusClientGone is nginx's status for a client that hung up. It is only
 	// ever seen in logs and metrics.
 	statusClientGone = 499
+
+	// busyPause is how long clients are told to wait for room.
+	busyPause = 5 * time.Second
 
 	// net/http reads past smallBody bytes of an unwanted body by itself.
 	smallBody = 256 << 10
@@ -52,9 +56,54 @@ func badRequestf(format string, args ...any) error {
 	return statusErrorf(http.StatusBadRequest, format, args...)
 }
 
+// transientError is one that a later try may not meet.
+type transientError struct {
+	error
+
+	after time.Duration
+}
+
+func (e transientError) Unwrap() error { return e.error }
+
+func retryAfter(pause time.Duration, err error) error {
+	return transientError{error: err, after: pause}
+}
+
+// classify gives the store's errors their status, and their time to try again.
+func classify(err error) error {
+	_, hasStatus := errors.AsType[statusError](err)
+	switch {
+	case hasStatus:
+		return err
+	case errors.Is(err, store.ErrNotFound):
+		return withStatus(http.StatusNotFound, err)
+	case errors.Is(err, store.ErrTaken), errors.Is(err, store.ErrTooManyWebhooks):
+		return withStatus(http.StatusConflict, err)
+	case errors.Is(err, store.ErrInFlight):
+		return retryAfter(time.Second, withStatus(http.StatusConflict, err))
+	case errors.Is(err, store.ErrOtherContent):
+		return withStatus(http.StatusUnprocessableEntity, err)
+	case errors.Is(err, store.ErrQueueFull):
+		return retryAfter(busyPause, withStatus(http.StatusTooManyRequests, err))
+	case errors.Is(err, store.ErrStorageFull):
+		return withStatus(http.StatusRequestEntityTooLarge, err)
+	case store.IsBadValue(err):
+		return badRequestf("text must be UTF-8 without NUL characters, and numbers of a sensible size")
+	case store.IsUnavailable(err):
+		return retryAfter(busyPause, statusErrorf(http.StatusServiceUnavailable, "the database does not answer; try again shortly"))
+	}
+	return statusErrorf(http.StatusInternalServerError, "the server's log has the cause under this request_id")
+}
+
 // fail answers with the RFC 9457 problem that suits an error.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	if wasTooSlow(r) {
+		err = statusErrorf(http.StatusRequestTimeout, "the body came at under %d bytes a second; nothing was stored, so send it again", minBytesPerSecond)
+	}
 	problem := problemFor(err)
+	if transient, ok := errors.AsType[transientError](classify(err)); ok {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(transient.after.Seconds()))))
+	}
 	if problem.Status >= http.StatusInternalServerError {
 		if r.Context().Err() != nil {
 			problem.Status = statusClientGone
@@ -90,19 +139,8 @@ func problemFor(err error) api.Problem {
 		})
 		return problem
 	}
-	if known, ok := errors.AsType[statusError](err); ok {
-		return api.Problem{Status: known.status, Detail: known.Error()}
-	}
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return api.Problem{Status: http.StatusNotFound, Detail: err.Error()}
-	case store.IsBadText(err):
-		return api.Problem{Status: http.StatusBadRequest, Detail: "text must be UTF-8, without NUL characters"}
-	case store.IsUnavailable(err):
-		return api.Problem{Status: http.StatusServiceUnavailable, Detail: "the database does not answer; try again shortly"}
-	default:
-		return api.Problem{Status: http.StatusInternalServerError, Detail: "the server's log has the cause under this request_id"}
-	}
+	known, _ := errors.AsType[statusError](classify(err))
+	return api.Problem{Status: known.status, Detail: known.Error()}
 }
 
 // problemContentType spares R's httr a media type that it cannot parse.
@@ -123,8 +161,11 @@ func linger(w http.ResponseWriter, r *http.Request) func() {
 	w.Header().Set("Connection", "close")
 	duplex := conn.EnableFullDuplex() == nil
 	return func() {
-		if duplex && conn.Flush() == nil && conn.SetReadDeadline(time.Now().Add(lingerTimeout)) == nil {
-			_, _ = io.Copy(io.Discard, r.Body)
+		if !duplex || conn.Flush() != nil {
+			return
+		}
+		for end, err := time.Now().Add(lingerTimeout), error(nil); err == nil && time.Now().Before(end); {
+			_, err = io.CopyN(io.Discard, r.Body, smallBody)
 		}
 	}
 }

@@ -9,7 +9,9 @@ import (
 )
 
 func (s *Server) GetExperimentQC(ctx context.Context, request GetExperimentQCRequestObject) (GetExperimentQCResponseObject, error) {
-	e, err := s.Store.LoadExperiment(ctx, request.ID)
+	lease := s.Memory.Lease()
+	defer lease.Release()
+	_, e, err := s.load(ctx, request.ID, lease)
 	if err != nil {
 		return nil, err
 	}
@@ -19,15 +21,11 @@ func (s *Server) GetExperimentQC(ctx context.Context, request GetExperimentQCReq
 
 func arrayQCJSON(a qc.Array) api.ArrayQC {
 	q := a.Quantiles
-	array := api.ArrayQC{
+	return api.ArrayQC{
 		Sample: a.Sample, Array: a.Array, Good: a.Good, Weak: a.Weak, Missing: a.Missing, Saturated: a.Saturated,
-		LogRatio:           api.Quantiles{P05: orNull(q[0]), P25: orNull(q[1]), P50: orNull(q[2]), P75: orNull(q[3]), P95: orNull(q[4])},
-		PartnerCorrelation: orNull(a.PartnerCorrelation),
+		LogRatio: api.Quantiles{P05: orNull(q[0]), P25: orNull(q[1]), P50: orNull(q[2]), P75: orNull(q[3]), P95: orNull(q[4])},
+		Partner:  unlessEmpty(a.Partner), PartnerCorrelation: orNull(a.PartnerCorrelation),
 	}
-	if a.Partner != "" {
-		array.Partner = &a.Partner
-	}
-	return array
 }
 
 func orNull(v float64) *float64 {

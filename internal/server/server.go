@@ -4,28 +4,42 @@
 package server
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"sync"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
+	"github.com/google/uuid"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/rs/cors"
 	"github.com/swaggest/swgui/v5emb"
+	"golang.org/x/time/rate"
 
 	"dmh"
-	"dmh/internal/ingest"
 	"dmh/internal/jobs"
+	"dmh/internal/memory"
 	"dmh/internal/store"
+	"dmh/internal/webhook"
 )
+
+var methods = []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete}
 
 // Config holds what the handlers depend on.
 type Config struct {
+	// AdminKey is empty for a worker, which answers only probes and scrapes.
 	AdminKey string
-	Limits   ingest.Limits
+
+	// Origins are the portals whose pages may call the API, such as https://portal.example.org.
+	Origins []string
+
+	Limits   Limits
+	Memory   *memory.Budget
+	Sender   *webhook.Sender
 	Store    *store.Store
 	Queue    *jobs.Queue
 	Logger   *slog.Logger
@@ -38,21 +52,31 @@ type Server struct {
 
 	spec    *openapi3.T
 	metrics metrics
+
+	mutex     sync.Mutex
+	throttles map[uuid.UUID]*rate.Limiter
 }
 
 // New returns the handler of every route.
 func New(config Config) (http.Handler, error) {
-	if config.AdminKey == "" {
-		return nil, errors.New("the admin key is empty")
-	}
 	spec, err := openapi3.NewLoader().LoadFromData(dmh.OpenAPI)
 	if err != nil {
 		return nil, fmt.Errorf("loading openapi.yaml: %w", err)
 	}
-	s := &Server{Config: config, spec: spec, metrics: newMetrics(config.Registry)}
+	s := &Server{Config: config, spec: spec, metrics: newMetrics(config.Registry), throttles: map[uuid.UUID]*rate.Limiter{}}
 
 	router := chi.NewRouter()
-	router.Use(s.observe, s.recoverPanic, middleware.SetHeader("X-Content-Type-Options", "nosniff"), s.authenticate)
+	router.Use(s.pace, s.observe, s.recoverPanic, middleware.SetHeader("X-Content-Type-Options", "nosniff"), middleware.SetHeader("Cache-Control", "no-store"))
+	if len(config.Origins) > 0 { // With none, the library would allow all.
+		router.Use(cors.New(cors.Options{
+			AllowedOrigins: config.Origins,
+			AllowedMethods: methods,
+			AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", requestIDHeader},
+			ExposedHeaders: []string{"Content-Disposition", "Location", "Retry-After", requestIDHeader},
+			MaxAge:         int(time.Hour.Seconds()),
+		}).Handler)
+	}
+	router.Use(s.authenticate)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, statusErrorf(http.StatusNotFound, "no such route; /docs lists them"))
 	})
@@ -78,7 +102,7 @@ func New(config Config) (http.Handler, error) {
 }
 
 func (s *Server) refuseMethod(w http.ResponseWriter, r *http.Request, routes chi.Routes) {
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+	for _, method := range methods {
 		if routes.Match(chi.NewRouteContext(), method, r.URL.Path) {
 			w.Header().Add("Allow", method)
 		}
@@ -92,6 +116,13 @@ func valueOf[T any](p *T) T {
 		return *new(T)
 	}
 	return *p
+}
+
+func unlessEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }
 
 // mapSlice converts each element. It never returns nil, which JSON writes as null.

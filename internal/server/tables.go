@@ -23,8 +23,8 @@ import (
 // maxPageCells shortens the pages of very wide tables, which are built in memory.
 const maxPageCells = 2_000_000
 
-func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject) (GetJobTableResponseObject, error) {
-	stored, err := s.jobTable(ctx, request.ID, request.Table)
+func (*Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject) (GetJobTableResponseObject, error) {
+	stored, err := jobTable(ctx, request.ID, request.Table)
 	if err != nil {
 		return nil, err
 	}
@@ -63,17 +63,17 @@ func export(ctx context.Context, w io.Writer, stored table.Stored, query table.Q
 }
 
 // jobTable opens a result table, or explains why the job has none of that name.
-func (s *Server) jobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, error) {
-	stored, err := s.Store.JobTable(ctx, id, name)
+func jobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, error) {
+	stored, err := scope(ctx).JobTable(ctx, id, name)
 	if !errors.Is(err, store.ErrNotFound) {
 		return stored, err
 	}
-	job, err := s.Store.Job(ctx, id)
+	job, err := scope(ctx).Job(ctx, id)
 	switch _, justStored := job.TableRows[name]; {
 	case err != nil:
 		return stored, err
 	case justStored:
-		return s.Store.JobTable(ctx, id, name)
+		return scope(ctx).JobTable(ctx, id, name)
 	case job.State == store.Failed:
 		return stored, statusErrorf(http.StatusConflict, "the job has no results, because it failed: %s", valueOf(job.Error))
 	case job.State != store.Succeeded:

@@ -3,6 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"net/http"
 	"net/url"
 	"strconv"
 
@@ -11,46 +13,140 @@ import (
 	"dmh/api"
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
+	"dmh/internal/memory"
 	"dmh/internal/store"
 )
 
 func (s *Server) CreateExperiment(ctx context.Context, request CreateExperimentRequestObject) (CreateExperimentResponseObject, error) {
-	outcome := "refused"
+	claim, err := scope(ctx).Claim(ctx, "experiments", request.Params.IdempotencyKey)
+	if err != nil {
+		return nil, err
+	}
+	defer claim.Release()
+	if claim.IsRepeat() {
+		return s.repeatUpload(ctx, request, claim)
+	}
+
+	outcome, lease := "refused", s.Memory.Lease()
 	defer func() { s.metrics.uploads.WithLabelValues(outcome).Inc() }()
-
-	upload := ingest.NewUpload(s.Limits)
-	fields, err := s.receive(ctx, request, upload)
+	defer lease.Release()
+	u, err := s.readUpload(ctx, request, claim, lease)
 	if err != nil {
 		return nil, err
 	}
-	read, draft, err := s.assemble(ctx, upload, fields)
-	if err != nil {
-		return nil, err
-	}
-	if isTrue(fields.Get("dry_run")) {
+	if u.isDryRun {
 		outcome = "dry_run"
-		return CreateExperiment200JSONResponse(readingJSON(draft, read.Origins)), nil
+		return CreateExperiment200JSONResponse(readingJSON(u.draft, u.read.Origins)), nil
 	}
 
-	created, err := s.Store.CreateExperiment(ctx, draft, read.Experiment)
+	created, err := scope(ctx).CreateExperiment(ctx, u.draft, u.read.Experiment, claim)
 	if err != nil {
-		outcome = "failed"
+		if problemFor(err).Status >= http.StatusInternalServerError {
+			outcome = "failed"
+		}
 		return nil, err
 	}
 	outcome = "stored"
-	for _, file := range read.Files {
+	for _, file := range u.read.Files {
 		s.metrics.uploadBytes.Add(float64(file.Bytes))
 	}
-	return CreateExperiment201JSONResponse{
-		Body:    experimentJSON(created),
-		Headers: CreateExperiment201ResponseHeaders{Location: "/v1/experiments/" + created.ID.String()},
-	}, nil
+	return createdExperiment(created), nil
+}
+
+func createdExperiment(e store.Experiment) CreateExperiment201JSONResponse {
+	return CreateExperiment201JSONResponse{Body: experimentJSON(e), Headers: CreateExperiment201ResponseHeaders{Location: "/v1/experiments/" + e.ID.String()}}
+}
+
+// repeatUpload only digests the files, to compare them with the first request's.
+func (s *Server) repeatUpload(ctx context.Context, request CreateExperimentRequestObject, claim *store.Claim) (CreateExperimentResponseObject, error) {
+	content := fingerprint{}
+	fields, err := s.receive(ctx, request, content.digesting(fileReaders(nil)))
+	if err != nil {
+		return nil, err
+	}
+	id, err := claim.Match(content.with(fields))
+	if err != nil {
+		return nil, err
+	}
+	e, err := scope(ctx).Experiment(ctx, *id)
+	return createdExperiment(e), err
+}
+
+// upload is a request that has been read.
+type upload struct {
+	read     ingest.Result
+	draft    store.Experiment
+	isDryRun bool
+}
+
+func (s *Server) readUpload(ctx context.Context, request CreateExperimentRequestObject, claim *store.Claim, lease *memory.Lease) (u upload, err error) {
+	// An upload waits for memory only at its start. Later it holds some itself, and would
+	// keep others from finishing.
+	var (
+		limits   = s.Limits.Upload
+		needed   int64
+		shortage error
+	)
+	limits.Reserve = func(bytes int64) error {
+		patience := s.Limits.MemoryWait
+		if needed > 0 {
+			patience /= 10
+		}
+		needed, shortage = bytes, s.reserve(ctx, lease, bytes, patience)
+		return shortage
+	}
+	files, content := ingest.NewUpload(limits), fingerprint{}
+	readers := fileReaders(files)
+	if claim != nil {
+		readers = content.digesting(readers)
+	}
+	fields, err := s.receive(ctx, request, readers)
+	if err == nil {
+		_, err = claim.Match(content.with(fields))
+	}
+	if err == nil {
+		u.isDryRun = isTrue(fields.Get("dry_run"))
+		err = u.assemble(ctx, files, fields, func(base store.Experiment) error { return limits.Reserve(needed + base.WorkingBytes()) })
+	}
+	return u, cmp.Or(shortage, err)
 }
 
 // assemble makes an experiment of the files and of fields that have been validated.
-func (s *Server) assemble(ctx context.Context, upload *ingest.Upload, fields url.Values) (ingest.Result, store.Experiment, error) {
+func (u *upload) assemble(ctx context.Context, files *ingest.Upload, fields url.Values, admit func(base store.Experiment) error) (err error) {
+	if u.draft.Tags, err = newTags(unlessEmpty(fields.Get("external_id")), json.RawMessage(fields.Get("metadata"))); err != nil {
+		return err
+	}
+	opts := ingestOptions(fields)
+	if fields.Has("extends") {
+		id, err := uuid.Parse(fields.Get("extends"))
+		if err != nil {
+			return badRequestf("extends is not an experiment's id: %w", err)
+		}
+		base, err := scope(ctx).Experiment(ctx, id)
+		if err == nil {
+			err = admit(base)
+		}
+		if err == nil {
+			opts.Base, err = scope(ctx).Load(ctx, base)
+		}
+		if err != nil {
+			return err
+		}
+		u.draft.Name, u.draft.Files, u.draft.Extends = base.Name, base.Files, &base.ID
+	}
+
+	if u.read, err = files.Finish(opts); err != nil {
+		return err
+	}
+	u.draft.Name = cmp.Or(fields.Get("name"), u.draft.Name, u.read.Name)
+	u.draft.Files, u.draft.Warnings = append(u.draft.Files, u.read.Files...), u.read.Warnings
+	u.draft.Outline, u.draft.SHA256 = u.read.Experiment.Outline(), u.read.Experiment.SHA256()
+	return nil
+}
+
+func ingestOptions(fields url.Values) ingest.Options {
 	padding, _ := strconv.Atoi(cmp.Or(fields.Get("island_padding"), strconv.Itoa(ingest.DefaultIslandPadding)))
-	opts := ingest.Options{
+	return ingest.Options{
 		Scale:            experiment.Scale(fields.Get("scale")),
 		Decimal:          ingest.Decimal(fields.Get("decimal")),
 		LogBase:          ingest.LogBase(fields.Get("log_base")),
@@ -63,29 +159,6 @@ func (s *Server) assemble(ctx context.Context, upload *ingest.Upload, fields url
 		IslandPadding:    padding,
 		AcceptLowOverlap: isTrue(fields.Get("accept_low_overlap")),
 	}
-	var draft store.Experiment
-	if fields.Has("extends") {
-		id, err := uuid.Parse(fields.Get("extends"))
-		if err != nil {
-			return ingest.Result{}, draft, badRequestf("extends is not an experiment's id: %w", err)
-		}
-		base, err := s.Store.Experiment(ctx, id)
-		if err == nil {
-			opts.Base, err = s.Store.LoadExperiment(ctx, base.ID)
-		}
-		if err != nil {
-			return ingest.Result{}, draft, err
-		}
-		draft.Name, draft.Files, draft.Extends = base.Name, base.Files, &base.ID
-	}
-
-	read, err := upload.Finish(opts)
-	if err != nil {
-		return read, draft, err
-	}
-	draft.Name, draft.Files, draft.Warnings = cmp.Or(fields.Get("name"), draft.Name, read.Name), append(draft.Files, read.Files...), read.Warnings
-	draft.Outline, draft.SHA256 = read.Experiment.Outline(), read.Experiment.SHA256()
-	return read, draft, nil
 }
 
 func isTrue(field string) bool {

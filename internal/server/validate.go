@@ -24,12 +24,15 @@ const (
 	fileType = "application/octet-stream"
 )
 
-// validate holds a request to its operation in openapi.yaml, and fills in the
-// defaults that it gives. It leaves uploads unread, so that they can stream.
+// validate holds a request and its caller to its operation in openapi.yaml, and
+// fills in the defaults that it gives. It leaves uploads unread, so that they can stream.
 func (s *Server) validate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		operation := s.spec.Paths.Value(chi.RouteContext(r.Context()).RoutePattern()).GetOperation(r.Method)
-		err := validateQuery(r, operation.Parameters)
+		err := authorize(r, operation)
+		if err == nil {
+			err = validateParameters(r, operation.Parameters)
+		}
 		if err == nil && operation.RequestBody != nil {
 			err = s.validateBody(r, operation.RequestBody.Value)
 		}
@@ -41,9 +44,9 @@ func (s *Server) validate(next http.Handler) http.Handler {
 	})
 }
 
-// validateQuery also refuses unknown parameters: a misspelt filter that was
+// validateParameters also refuses unknown ones: a misspelt filter that was
 // ignored would give a wrong answer in silence.
-func validateQuery(r *http.Request, parameters openapi3.Parameters) error {
+func validateParameters(r *http.Request, parameters openapi3.Parameters) error {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return badRequestf("the query is not URL-encoded: %w", err)
@@ -78,7 +81,7 @@ func queryNames(parameters openapi3.Parameters) (names []string) {
 // others set to a form's unless they are told otherwise.
 func (s *Server) validateBody(r *http.Request, body *openapi3.RequestBody) error {
 	mediaType, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
-	limit := s.Limits.UnpackedBytes
+	limit := s.Limits.Upload.UnpackedBytes
 	switch {
 	case body.Content[jsonType] != nil:
 		mediaType, params, limit = jsonType, nil, maxJSONBytes

@@ -78,12 +78,8 @@ func TestListRunsNewestFirstThroughEveryPage(t *testing.T) {
 		require.NoError(t, err)
 	}
 	var names []string
-	for path := new("/v1/experiments?limit=2"); path != nil; {
-		page := decode[api.ExperimentList](t, h.get(*path))
-		for _, e := range page.Items {
-			names = append(names, e.Name)
-		}
-		path = page.Next
+	for _, e := range listAll[api.Experiment](h, "/v1/experiments?limit=2") {
+		names = append(names, e.Name)
 	}
 	assert.Equal(t, []string{"e4", "e3", "e2", "e1", "e0"}, names)
 	assert.Len(t, decode[api.ExperimentList](t, h.get("/v1/experiments?name=e3")).Items, 1)
@@ -171,7 +167,7 @@ func TestClientThatHangsUpStoresNothing(t *testing.T) {
 }
 
 func TestUploadsPastALimitGet413(t *testing.T) {
-	h := start(t, func(c *service.Config) { c.Limits.UnpackedBytes = 100_000 })
+	h := start(t, func(c *service.Config) { c.Limits.Upload.UnpackedBytes = 100_000 })
 	long := tinyHeader + strings.Repeat("p\t1\t700\t900\n", 100_000)
 	for _, body := range []string{long, gzipped(t, long)} {
 		r := h.send(http.MethodPost, "/v1/experiments", body)

@@ -24,9 +24,9 @@ import (
 	"dmh"
 	"dmh/api"
 	"dmh/internal/experiment"
-	"dmh/internal/ingest"
 	"dmh/internal/jobs"
 	"dmh/internal/pgtest"
+	"dmh/internal/server"
 	"dmh/internal/service"
 	"dmh/internal/simulate"
 	"dmh/internal/store"
@@ -54,6 +54,7 @@ type harness struct {
 	db   *store.Store
 	url  string
 	http *http.Client
+	key  string
 	log  *syncBuffer
 	stop func()
 }
@@ -72,12 +73,13 @@ func start(tb testing.TB, options ...option) *harness {
 
 func startOn(tb testing.TB, db *store.Store, options ...option) *harness {
 	tb.Helper()
-	h := &harness{tb: tb, db: db, log: &syncBuffer{}}
+	h := &harness{tb: tb, db: db, key: testKey, log: &syncBuffer{}}
 	config := service.Config{
-		AdminKey: testKey,
-		Jobs:     jobs.Config{Workers: 2, Build: service.Build()},
-		Limits:   ingest.DefaultLimits(),
-		Logger:   slog.New(slog.NewJSONHandler(h.log, nil)),
+		AdminKey:    testKey,
+		Jobs:        jobs.Config{Workers: 2, Build: service.Build()},
+		Limits:      server.DefaultLimits(),
+		MemoryBytes: 8 << 30,
+		Logger:      slog.New(slog.NewJSONHandler(h.log, nil)),
 	}
 	for _, apply := range options {
 		apply(&config)
@@ -152,6 +154,31 @@ func (c specChecker) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
+// as returns the same service, seen with another key.
+func (h *harness) as(key string) *harness {
+	h.tb.Helper()
+	other := *h
+	client, err := api.Connect(h.url, key, api.WithHTTPClient(h.http))
+	require.NoError(h.tb, err)
+	other.key, other.ClientWithResponses = key, client
+	return &other
+}
+
+// create posts JSON that must make something.
+func create[T any](h *harness, path, body string) T {
+	h.tb.Helper()
+	r := h.send(http.MethodPost, path, body)
+	require.Contains(h.tb, []int{http.StatusCreated, http.StatusAccepted}, r.status, r.body)
+	return decode[T](h.tb, r.body)
+}
+
+// newProject returns the path of a project's keys, and the service as its writer sees it.
+func (h *harness) newProject(name string) (keys string, writer *harness) {
+	h.tb.Helper()
+	keys = "/v1/projects/" + create[api.Project](h, "/v1/projects", `{"name": "`+name+`"}`).ID.String() + "/keys"
+	return keys, h.as(create[api.Key](h, keys, `{"role": "writer"}`).Key)
+}
+
 // reply is a response that has been read.
 type reply struct {
 	status int
@@ -164,7 +191,7 @@ func (h *harness) send(method, path, body string, headers ...string) reply {
 	h.tb.Helper()
 	request, err := http.NewRequestWithContext(h.tb.Context(), method, h.url+path, strings.NewReader(body))
 	require.NoError(h.tb, err)
-	request.Header.Set("Authorization", "Bearer "+testKey)
+	request.Header.Set("Authorization", "Bearer "+h.key)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}

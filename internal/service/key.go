@@ -2,17 +2,13 @@ package service
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-)
 
-// NewKey returns a key with 128 random bits.
-func NewKey() string {
-	return "dmh_" + rand.Text()
-}
+	"dmh/internal/store"
+)
 
 // KeyFile returns the path of the admin key in a data folder.
 func KeyFile(dataDir string) string {
@@ -24,7 +20,7 @@ func StoredKey(dataDir string) (string, error) {
 	path := KeyFile(dataDir)
 	key, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
-		key = []byte(NewKey() + "\n")
+		key = []byte(store.NewSecret() + "\n")
 		if err = os.MkdirAll(dataDir, 0o700); err == nil {
 			err = os.WriteFile(path, key, 0o600)
 		}

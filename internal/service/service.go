@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"os"
 	"runtime/debug"
 	"time"
@@ -15,10 +16,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"golang.org/x/sync/errgroup"
 
-	"dmh/internal/ingest"
 	"dmh/internal/jobs"
+	"dmh/internal/memory"
+	"dmh/internal/parallel"
 	"dmh/internal/server"
 	"dmh/internal/store"
+	"dmh/internal/webhook"
 )
 
 const (
@@ -35,28 +38,43 @@ const (
 
 // Config sets up the service.
 type Config struct {
-	AdminKey string
+	AdminKey string // empty for a worker, which answers only probes and scrapes
+	Origins  []string
+	Limits   server.Limits
 	Jobs     jobs.Config
-	Limits   ingest.Limits
-	Logger   *slog.Logger
+
+	MemoryBytes     int64          // for uploads and jobs together
+	WebhookNetworks []netip.Prefix // private ones that events may be sent to
+
+	Logger *slog.Logger
 }
 
 // Serve answers requests on listener and works on jobs until ctx is done, and
-// then lets the requests and jobs in hand finish. It closes the listener.
+// then lets the requests and jobs in hand finish. It closes the listener, which may be nil
+// for a worker.
 func Serve(ctx context.Context, listener net.Listener, db *store.Store, config Config) error {
-	defer listener.Close()
+	if listener != nil {
+		defer listener.Close()
+	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
 
+	parallel.KeepResponsive(config.Jobs.Workers)
+
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	config.Jobs.Memory, config.Jobs.Sender = memory.NewBudget(config.MemoryBytes), webhook.NewSender(config.WebhookNetworks)
 	queue, err := jobs.New(config.Jobs, db, config.Logger, registry)
 	if err != nil {
 		return err
 	}
+	if listener == nil {
+		return queue.Run(ctx)
+	}
 	handler, err := server.New(server.Config{
-		AdminKey: config.AdminKey, Limits: config.Limits, Store: db, Queue: queue, Logger: config.Logger, Registry: registry,
+		AdminKey: config.AdminKey, Origins: config.Origins, Limits: config.Limits, Memory: config.Jobs.Memory, Sender: config.Jobs.Sender,
+		Store: db, Queue: queue, Logger: config.Logger, Registry: registry,
 	})
 	if err != nil {
 		return err

@@ -23,19 +23,6 @@ func TestSpecAndItsExamplesAreValid(t *testing.T) {
 	assert.Positive(t, examples)
 }
 
-func TestEveryRouteUnderV1NeedsTheKey(t *testing.T) {
-	h := start(t)
-	fill := strings.NewReplacer("{id}", uuid.NewString(), "{table}", "loci")
-	for path, item := range loadSpec(t).Paths.Map() {
-		for method := range item.Operations() {
-			for _, authorization := range []string{"", "Bearer", "Bearer wrong", testKey} {
-				status := h.send(method, fill.Replace(path), "", "Authorization", authorization).status
-				assert.Equal(t, strings.HasPrefix(path, "/v1"), status == http.StatusUnauthorized, "%s %s with %q", method, path, authorization)
-			}
-		}
-	}
-}
-
 func TestProblemsSuitTheClientAndCarryTheRequestID(t *testing.T) {
 	h := start(t)
 	path := "/v1/jobs/" + uuid.NewString()

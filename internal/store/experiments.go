@@ -13,6 +13,7 @@ import (
 // Experiment describes a stored experiment, without its measurements.
 type Experiment struct {
 	experiment.Outline
+	Tags
 
 	ID        uuid.UUID
 	Name      string
@@ -24,52 +25,76 @@ type Experiment struct {
 	UpdatedAt time.Time
 }
 
-const experimentColumns = `id, name, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings, created_at, updated_at`
+const experimentColumns = `id, name, external_id, metadata, extends, kind, scale, probe_count, control_count, island_count, value_count,
+	samples, files, sha256, warnings, created_at, updated_at`
 
-func scanExperiment(row pgx.Row) (Experiment, error) {
+func scanExperiment(row pgx.CollectableRow) (Experiment, error) {
 	var e Experiment
-	err := row.Scan(&e.ID, &e.Name, &e.Extends, &e.Kind, &e.Scale, &e.Probes, &e.Controls, &e.Islands,
+	err := row.Scan(&e.ID, &e.Name, &e.ExternalID, &e.Metadata, &e.Extends, &e.Kind, &e.Scale, &e.Probes, &e.Controls, &e.Islands, &e.Values,
 		&e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
 	return e, err
 }
 
 // CreateExperiment stores a description and its measurements, whole or not at all.
 // It fills in the id and the times.
-func (s *Store) CreateExperiment(ctx context.Context, e Experiment, data *experiment.Experiment) (Experiment, error) {
-	var created Experiment
+func (s Scope) CreateExperiment(ctx context.Context, e Experiment, data *experiment.Experiment, claim *Claim) (created Experiment, err error) {
 	id := newID()
-	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
-		created, err = scanExperiment(tx.QueryRow(ctx, `
-			INSERT INTO experiments (id, name, extends, kind, scale, probe_count, control_count, island_count, samples, files, sha256, warnings)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING `+experimentColumns,
-			id, e.Name, e.Extends, e.Kind, e.Scale, e.Probes, e.Controls, e.Islands, e.Samples, e.Files, e.SHA256, e.Warnings))
+	err = s.change(ctx, "experiment.create", id, func(tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, `
+			INSERT INTO experiments (id, project_id, name, external_id, metadata, extends, kind, scale,
+				probe_count, control_count, island_count, value_count, samples, files, sha256, warnings)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
+			id, s.ProjectID, e.Name, e.ExternalID, e.Metadata, e.Extends, e.Kind, e.Scale,
+			e.Probes, e.Controls, e.Islands, e.Values, e.Samples, e.Files, e.SHA256, e.Warnings)
 		if err != nil {
 			return err
 		}
-		return insertTables(ctx, tx, owner{experimentID: &id}, data.Wide())
+		bytes, err := insertTables(ctx, tx, owner{experimentID: &id}, data.Wide())
+		if err != nil {
+			return err
+		}
+		// An update takes the project's turn until the commit, so it comes after the slow part.
+		if created, err = queryOne(ctx, tx, scanExperiment, `UPDATE experiments SET bytes = $2 WHERE id = $1 RETURNING `+experimentColumns, id, bytes); err != nil {
+			return err
+		}
+		if err := s.checkStorage(ctx, tx); err != nil {
+			return err
+		}
+		return claim.fulfil(ctx, tx, id)
 	})
-	return created, about("storing experiment", id, err)
+	return created, s.nameHolder(ctx, "experiments", e.ExternalID, err)
 }
 
 // Experiment reads one experiment.
-func (s *Store) Experiment(ctx context.Context, id uuid.UUID) (Experiment, error) {
-	e, err := scanExperiment(s.pool.QueryRow(ctx, `SELECT `+experimentColumns+` FROM experiments WHERE id = $1`, id))
+func (s Scope) Experiment(ctx context.Context, id uuid.UUID) (Experiment, error) {
+	e, err := queryOne(ctx, s.pool, scanExperiment, `SELECT `+experimentColumns+` FROM experiments WHERE id = $1 AND project_id = $2`, id, s.ProjectID)
 	return e, about("experiment", id, err)
 }
 
-// Experiments lists experiments, newest first: those of one name, or all for nil.
-func (s *Store) Experiments(ctx context.Context, name *string, page Page) ([]Experiment, error) {
-	return listRows(ctx, s, `SELECT `+experimentColumns+` FROM experiments WHERE (@name::text IS NULL OR name = @name)`,
-		page, pgx.StrictNamedArgs{"name": name}, scanExperiment)
+// ExperimentFilter narrows a list of experiments. Its nil fields match every one.
+type ExperimentFilter struct {
+	TagFilter
+
+	Name   *string
+	Sample TagFilter // which one of the samples must pass
 }
 
-// LoadExperiment reads an experiment's measurements into memory.
-func (s *Store) LoadExperiment(ctx context.Context, id uuid.UUID) (*experiment.Experiment, error) {
-	e, err := s.Experiment(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := s.ExperimentData(ctx, id)
+// Experiments lists experiments.
+func (s Scope) Experiments(ctx context.Context, filter ExperimentFilter, page Page) ([]Experiment, error) {
+	return listRows(ctx, s.Store, `SELECT `+experimentColumns+` FROM experiments
+		WHERE project_id = @project AND (@name::text IS NULL OR name = @name) AND `+hasTags+`
+		AND (@sample_id::text IS NULL AND @sample_metadata::jsonb IS NULL OR EXISTS (
+			SELECT FROM jsonb_array_elements(samples) AS sample
+			WHERE (@sample_id IS NULL OR sample->>'external_id' = @sample_id) AND has_values(sample->'metadata', @sample_metadata)))`,
+		page, pgx.StrictNamedArgs{
+			"project": s.ProjectID, "name": filter.Name, "external_id": filter.ExternalID, "metadata": filter.Metadata,
+			"sample_id": filter.Sample.ExternalID, "sample_metadata": filter.Sample.Metadata,
+		}, scanExperiment)
+}
+
+// Load reads an experiment's measurements into memory.
+func (s Scope) Load(ctx context.Context, e Experiment) (*experiment.Experiment, error) {
+	stored, err := s.ExperimentData(ctx, e.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -80,27 +105,41 @@ func (s *Store) LoadExperiment(ctx context.Context, id uuid.UUID) (*experiment.E
 	return experiment.FromWide(e.Design, wide), nil
 }
 
-// UpdateExperiment stores what edit does to an experiment's name and samples.
+// UpdateExperiment stores what edit does to an experiment's name, tags and samples.
 // If edit fails, nothing changes and its error is returned as it is.
-func (s *Store) UpdateExperiment(ctx context.Context, id uuid.UUID, edit func(*Experiment) error) (Experiment, error) {
+func (s Scope) UpdateExperiment(ctx context.Context, id uuid.UUID, edit func(*Experiment) error) (updated Experiment, err error) {
 	var e Experiment
-	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
-		e, err = scanExperiment(tx.QueryRow(ctx, `SELECT `+experimentColumns+` FROM experiments WHERE id = $1 FOR NO KEY UPDATE`, id))
+	err = s.change(ctx, "experiment.update", id, func(tx pgx.Tx) (err error) {
+		e, err = queryOne(ctx, tx, scanExperiment, `SELECT `+experimentColumns+` FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID)
 		if err != nil {
 			return about("experiment", id, err)
 		}
 		if err := edit(&e); err != nil {
 			return err
 		}
-		e, err = scanExperiment(tx.QueryRow(ctx, `
-			UPDATE experiments SET name = $2, samples = $3, updated_at = clock_timestamp()
-			WHERE id = $1 RETURNING `+experimentColumns, id, e.Name, e.Samples))
+		updated, err = queryOne(ctx, tx, scanExperiment, `
+			UPDATE experiments SET name = $2, external_id = $3, metadata = $4, samples = $5 WHERE id = $1 RETURNING `+experimentColumns,
+			id, e.Name, e.ExternalID, e.Metadata, e.Samples)
 		return err
 	})
-	return e, err
+	return updated, s.nameHolder(ctx, "experiments", e.ExternalID, err)
 }
 
 // DeleteExperiment deletes an experiment with its jobs and their results.
-func (s *Store) DeleteExperiment(ctx context.Context, id uuid.UUID) error {
-	return about("experiment", id, s.pool.QueryRow(ctx, `DELETE FROM experiments WHERE id = $1 RETURNING id`, id).Scan(nil))
+func (s Scope) DeleteExperiment(ctx context.Context, id uuid.UUID) error {
+	return s.change(ctx, "experiment.delete", id, func(tx pgx.Tx) error {
+		// The lock keeps new jobs out, and the project's row comes last, as it does everywhere.
+		var own, ofJobs int64
+		if err := tx.QueryRow(ctx, `SELECT bytes FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID).Scan(&own); err != nil {
+			return about("experiment", id, err)
+		}
+		err := tx.QueryRow(ctx, `WITH gone AS (DELETE FROM jobs WHERE experiment_id = $1 RETURNING bytes) SELECT coalesce(sum(bytes), 0)::bigint FROM gone`, id).Scan(&ofJobs)
+		if err != nil {
+			return err
+		}
+		var batch pgx.Batch
+		batch.Queue(`DELETE FROM experiments WHERE id = $1`, id)
+		batch.Queue(`UPDATE projects SET stored_bytes = stored_bytes - $2 WHERE id = $1`, s.ProjectID, own+ofJobs)
+		return tx.SendBatch(ctx, &batch).Close()
+	})
 }

@@ -14,8 +14,10 @@ import (
 // Job is one analysis of one experiment.
 type Job struct {
 	analysis.Plan
+	Tags
 
 	ID           uuid.UUID
+	ProjectID    uuid.UUID
 	ExperimentID uuid.UUID
 	InputSHA256  string
 	State        State
@@ -26,41 +28,48 @@ type Job struct {
 	Error        *string
 	TableRows    map[string]int // by the table's name
 	CreatedAt    time.Time
+	UpdatedAt    time.Time
 	StartedAt    *time.Time
 	FinishedAt   *time.Time
 }
 
-const jobColumns = `id, experiment_id, method, params, samples, input_sha256, state, progress, build, summary, warnings, error,
+const jobColumns = `id, project_id, experiment_id, external_id, metadata, method, params, samples, input_sha256, state, progress, build, summary, warnings, error,
 	(SELECT jsonb_object_agg(name, row_count) FROM tables WHERE job_id = jobs.id),
-	created_at, started_at, finished_at`
+	created_at, updated_at, started_at, finished_at`
 
-func scanJob(row pgx.Row) (Job, error) {
+func scanJob(row pgx.CollectableRow) (Job, error) {
 	var j Job
-	err := row.Scan(&j.ID, &j.ExperimentID, &j.Method, &j.Params, &j.Samples, &j.InputSHA256, &j.State, &j.Progress, &j.Build,
-		&j.Summary, &j.Warnings, &j.Error, &j.TableRows, &j.CreatedAt, &j.StartedAt, &j.FinishedAt)
+	err := row.Scan(&j.ID, &j.ProjectID, &j.ExperimentID, &j.ExternalID, &j.Metadata, &j.Method, &j.Params, &j.Samples, &j.InputSHA256, &j.State, &j.Progress, &j.Build,
+		&j.Summary, &j.Warnings, &j.Error, &j.TableRows, &j.CreatedAt, &j.UpdatedAt, &j.StartedAt, &j.FinishedAt)
 	return j, err
 }
 
 // Job reads one job.
-func (s *Store) Job(ctx context.Context, id uuid.UUID) (Job, error) {
-	job, err := scanJob(s.pool.QueryRow(ctx, `SELECT `+jobColumns+` FROM jobs WHERE id = $1`, id))
+func (s Scope) Job(ctx context.Context, id uuid.UUID) (Job, error) {
+	job, err := queryOne(ctx, s.pool, scanJob, `SELECT `+jobColumns+` FROM jobs WHERE id = $1 AND project_id = $2`, id, s.ProjectID)
 	return job, about("job", id, err)
 }
 
 // JobFilter narrows a list of jobs. Its nil fields match every job.
 type JobFilter struct {
+	TagFilter
+
 	ExperimentID *uuid.UUID
 	State        *State
 	Method       *string
 }
 
-// Jobs lists jobs, newest first.
-func (s *Store) Jobs(ctx context.Context, filter JobFilter, page Page) ([]Job, error) {
-	return listRows(ctx, s, `SELECT `+jobColumns+` FROM jobs
-		WHERE (@experiment::uuid IS NULL OR experiment_id = @experiment)
+// Jobs lists jobs.
+func (s Scope) Jobs(ctx context.Context, filter JobFilter, page Page) ([]Job, error) {
+	return listRows(ctx, s.Store, `SELECT `+jobColumns+` FROM jobs
+		WHERE project_id = @project AND `+hasTags+`
+		AND (@experiment::uuid IS NULL OR experiment_id = @experiment)
 		AND (@state::text IS NULL OR state = @state)
 		AND (@method::text IS NULL OR method = @method)`,
-		page, pgx.StrictNamedArgs{"experiment": filter.ExperimentID, "state": filter.State, "method": filter.Method}, scanJob)
+		page, pgx.StrictNamedArgs{
+			"project": s.ProjectID, "external_id": filter.ExternalID, "metadata": filter.Metadata,
+			"experiment": filter.ExperimentID, "state": filter.State, "method": filter.Method,
+		}, scanJob)
 }
 
 // Backlog describes the jobs that have not ended.

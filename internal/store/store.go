@@ -2,27 +2,37 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 )
 
 // defaultConnections leaves room for four processes under PostgreSQL's default
 // limit of 100. No connection is held during a computation or an upload.
 const defaultConnections = 20
 
+const connectTimeout = 10 * time.Second
+
 // ErrNotFound reports an id or a name that nothing has.
 var ErrNotFound = errors.New("not found")
 
 // Store is a pool of connections to one database.
 type Store struct {
-	pool *pgxpool.Pool
+	pool  *pgxpool.Pool
+	queue *river.Client[pgx.Tx] // only inserts
 }
 
 // Open connects to the database at a URL, which may set pool_max_conns.
@@ -34,15 +44,22 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
+	// A process that freezes within a transaction must not hold its project's turn for ever.
+	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "10s"
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
-	if err := pool.Ping(ctx); err != nil {
+	queue, err := river.NewClient(riverpgxv5.New(pool), &river.Config{FetchCooldown: FetchCooldown})
+	if err == nil {
+		err = pool.Ping(ctx)
+	}
+	if err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
-	return &Store{pool: pool}, nil
+	return &Store{pool: pool, queue: queue}, nil
 }
 
 // Close waits for the connections in use, and closes them all.
@@ -60,25 +77,31 @@ func (s *Store) Pool() *pgxpool.Pool {
 	return s.pool
 }
 
-// IsUnavailable reports whether an error came of the database being away, so
-// that the same request may succeed later.
+// IsUnavailable reports whether an error came of the database being away, or of its
+// giving up on a transaction, so that the same work may succeed later.
 func IsUnavailable(err error) bool {
-	const operatorIntervention = "57P"
+	const connection, rolledBack, shutDown, idleTooLong = "08", "40", "57P", "25P03"
 	_, refused := errors.AsType[*pgconn.ConnectError](err)
-	return refused || strings.HasPrefix(sqlState(err), operatorIntervention)
+	_, broken := errors.AsType[*net.OpError](err)
+	return refused || broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
+		slices.ContainsFunc([]string{connection, rolledBack, shutDown, idleTooLong}, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
 }
 
-// IsBadText reports whether an error came of text that PostgreSQL cannot hold:
-// a NUL character, or bytes that are not UTF-8.
-func IsBadText(err error) bool {
-	const notInRepertoire, untranslatable = "22021", "22P05"
-	return sqlState(err) == notInRepertoire || sqlState(err) == untranslatable
+// IsBadValue reports whether an error came of a value that PostgreSQL cannot hold: a NUL
+// character, bytes that are not UTF-8, or JSON with half a surrogate or a vast number.
+func IsBadValue(err error) bool {
+	return slices.Contains([]string{"22021", "22P05", "22P02", "22003"}, sqlState(err))
 }
 
 // isOrphan reports whether a row could not be inserted because its owner is gone.
 func isOrphan(err error) bool {
 	const foreignKeyViolation = "23503"
 	return sqlState(err) == foreignKeyViolation
+}
+
+func isDuplicate(err error) bool {
+	const uniqueViolation = "23505"
+	return sqlState(err) == uniqueViolation
 }
 
 func sqlState(err error) string {
@@ -102,19 +125,4 @@ func about(what string, id any, err error) error {
 func newID() uuid.UUID {
 	// It fails only if crypto/rand does, which never returns an error.
 	return uuid.Must(uuid.NewV7())
-}
-
-// Page selects part of a list that runs from newest to oldest.
-type Page struct {
-	Before *uuid.UUID // nil for the newest
-	Limit  int
-}
-
-// listRows reads a page of a list. Filters with a nil value do not apply. It
-// plans each query anew, since the best index depends on which ones do.
-func listRows[T any](ctx context.Context, s *Store, query string, page Page, filters pgx.StrictNamedArgs, scan func(pgx.Row) (T, error)) ([]T, error) {
-	filters["before"], filters["limit"] = page.Before, page.Limit
-	query += ` AND (@before::uuid IS NULL OR id < @before) ORDER BY id DESC LIMIT @limit`
-	rows, _ := s.pool.Query(ctx, query, pgx.QueryExecModeCacheDescribe, filters)
-	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (T, error) { return scan(row) })
 }

@@ -17,8 +17,8 @@ type owner struct {
 }
 
 // insertTables encodes and sends one column at a time, so that storing a table
-// takes little memory beyond its own.
-func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Table) error {
+// takes little memory beyond its own. It returns the bytes stored.
+func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Table) (bytes int64, err error) {
 	type column struct {
 		tableID  uuid.UUID
 		position int
@@ -37,27 +37,28 @@ func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Tabl
 		}
 	}
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
-		return err
+		return 0, err
 	}
 
 	encoded := []byte{} // A nil slice would be sent as NULL.
-	_, err := tx.CopyFrom(ctx, pgx.Identifier{"table_columns"}, []string{"table_id", "position", "data"},
+	_, err = tx.CopyFrom(ctx, pgx.Identifier{"table_columns"}, []string{"table_id", "position", "data"},
 		pgx.CopyFromSlice(len(columns), func(i int) ([]any, error) {
 			encoded = table.AppendEncoded(encoded[:0], columns[i].values)
+			bytes += int64(len(encoded))
 			return []any{columns[i].tableID, columns[i].position, encoded}, nil
 		}))
-	return err
+	return bytes, err
 }
 
 // ExperimentData returns an experiment's wide table.
-func (s *Store) ExperimentData(ctx context.Context, id uuid.UUID) (table.Stored, error) {
-	stored, err := s.openTable(ctx, `experiment_id = $1`, id)
+func (s Scope) ExperimentData(ctx context.Context, id uuid.UUID) (table.Stored, error) {
+	stored, err := s.openTable(ctx, `experiment_id = (SELECT id FROM experiments WHERE id = $1 AND project_id = $2)`, id, s.ProjectID)
 	return stored, about("experiment", id, err)
 }
 
 // JobTable returns one of the results of a job that has succeeded.
-func (s *Store) JobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, error) {
-	stored, err := s.openTable(ctx, `job_id = $1 AND name = $2`, id, name)
+func (s Scope) JobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, error) {
+	stored, err := s.openTable(ctx, `job_id = (SELECT id FROM jobs WHERE id = $1 AND project_id = $2) AND name = $3`, id, s.ProjectID, name)
 	return stored, about("table", name, err)
 }
 

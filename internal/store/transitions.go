@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -35,12 +36,6 @@ func (s State) Ended() bool {
 	return s != Queued && s != Running
 }
 
-// Attempt is the right to run a job. Its JSON form is stored in the queue.
-type Attempt struct {
-	JobID  uuid.UUID `json:"job_id"`
-	Number int       `json:"attempt"`
-}
-
 // ErrSuperseded reports an attempt whose job has been cancelled, deleted, ended
 // or handed to a later attempt.
 var ErrSuperseded = errors.New("the attempt is no longer the job's")
@@ -48,39 +43,68 @@ var ErrSuperseded = errors.New("the attempt is no longer the job's")
 // heldByAttempt matches the job of an attempt that is not superseded.
 const heldByAttempt = `id = $1 AND attempt = $2 AND state IN ('queued', 'running')`
 
-// Enqueue puts an attempt on the queue, as part of a transaction.
-type Enqueue func(context.Context, pgx.Tx, Attempt) error
+// NewJob is a job that is ready to be queued.
+type NewJob struct {
+	analysis.Plan
+	Tags
+
+	ExperimentID uuid.UUID
+}
 
 // CreateJob stores a job and enqueues it: both, or neither.
-func (s *Store) CreateJob(ctx context.Context, experimentID uuid.UUID, plan analysis.Plan, enqueue Enqueue) (Job, error) {
-	var job Job
-	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
-		job, err = scanJob(tx.QueryRow(ctx, `
-			INSERT INTO jobs (id, experiment_id, input_sha256, method, params, samples)
-			SELECT $1, id, sha256, $3, $4, $5 FROM experiments WHERE id = $2 FOR KEY SHARE
-			RETURNING `+jobColumns, newID(), experimentID, plan.Method, plan.Params, plan.Samples))
+func (s Scope) CreateJob(ctx context.Context, n NewJob, claim *Claim) (job Job, err error) {
+	id := newID()
+	err = s.change(ctx, "job.create", id, func(tx pgx.Tx) (err error) {
+		job, err = queryOne(ctx, tx, scanJob, `
+			INSERT INTO jobs (id, project_id, experiment_id, input_sha256, method, params, samples, external_id, metadata)
+			SELECT $1, project_id, id, sha256, $4, $5, $6, $7, $8 FROM experiments WHERE id = $2 AND project_id = $3 FOR KEY SHARE
+			RETURNING `+jobColumns, id, n.ExperimentID, s.ProjectID, n.Method, n.Params, n.Samples, n.ExternalID, n.Metadata)
 		if err != nil {
-			return about("experiment", experimentID, err)
+			return about("experiment", n.ExperimentID, err)
 		}
-		return enqueue(ctx, tx, Attempt{JobID: job.ID, Number: 1})
+		var unfinished int
+		if err := tx.QueryRow(ctx, `SELECT count(*) FROM jobs WHERE project_id = $1 AND finished_at IS NULL`, s.ProjectID).Scan(&unfinished); err != nil {
+			return err
+		}
+		if unfinished > s.Quota.UnfinishedJobs {
+			return fmt.Errorf("%w, with %d jobs unfinished; post this one when some have ended", ErrQueueFull, s.Quota.UnfinishedJobs)
+		}
+		if err := s.checkStorage(ctx, tx); err != nil {
+			return err
+		}
+		if err := claim.fulfil(ctx, tx, id); err != nil {
+			return err
+		}
+		return s.enqueueAttempt(ctx, tx, Attempt{JobID: id, Number: 1}, unfinished)
 	})
-	return job, err
+	return job, s.nameHolder(ctx, "jobs", n.ExternalID, err)
 }
 
 // CancelJob cancels a job unless it has ended, and returns it either way.
-func (s *Store) CancelJob(ctx context.Context, id uuid.UUID) (Job, error) {
-	_, err := s.pool.Exec(ctx, `UPDATE jobs SET state = 'cancelled', finished_at = now() WHERE id = $1 AND state IN ('queued', 'running')`, id)
-	if err != nil {
+func (s Scope) CancelJob(ctx context.Context, id uuid.UUID) (Job, error) {
+	err := s.change(ctx, "job.cancel", id, func(tx pgx.Tx) error {
+		return s.end(ctx, tx, id, `state = 'cancelled' WHERE id = $1 AND project_id = $2 AND finished_at IS NULL`, s.ProjectID)
+	})
+	if err != nil && !errors.Is(err, ErrSuperseded) {
 		return Job{}, about("cancelling job", id, err)
 	}
 	return s.Job(ctx, id)
 }
 
+// end makes every change to a final state, and announces it. update has the rest of the
+// statement, in which $1 is the job's id. If that matches no row it gives ErrSuperseded.
+func (s *Store) end(ctx context.Context, tx pgx.Tx, id uuid.UUID, update string, args ...any) error {
+	if err := stillHeld(tx.Exec(ctx, `UPDATE jobs SET finished_at = clock_timestamp(), `+update, append([]any{id}, args...)...)); err != nil {
+		return err
+	}
+	return s.announce(ctx, tx, id)
+}
+
 // StartAttempt marks a job as being run by the named build, and returns it.
 func (s *Store) StartAttempt(ctx context.Context, a Attempt, build string) (Job, error) {
-	job, err := scanJob(s.pool.QueryRow(ctx, `
+	job, err := queryOne(ctx, s.pool, scanJob, `
 		UPDATE jobs SET state = 'running', progress = 0, build = $3, started_at = now(), heartbeat_at = now()
-		WHERE `+heldByAttempt+` RETURNING `+jobColumns, a.JobID, a.Number, build))
+		WHERE `+heldByAttempt+` RETURNING `+jobColumns, a.JobID, a.Number, build)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return Job{}, ErrSuperseded
 	}
@@ -98,12 +122,12 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		// The job's row is locked last, so that heartbeats and cancellation go on
 		// while large tables are written.
-		if err := insertTables(ctx, tx, owner{jobID: &a.JobID}, result.Tables...); err != nil {
+		bytes, err := insertTables(ctx, tx, owner{jobID: &a.JobID}, result.Tables...)
+		if err != nil {
 			return err
 		}
-		return stillHeld(tx.Exec(ctx, `
-			UPDATE jobs SET state = 'succeeded', progress = 1, summary = $3, warnings = $4, finished_at = clock_timestamp()
-			WHERE `+heldByAttempt, a.JobID, a.Number, result.Summary, result.Warnings))
+		return s.end(ctx, tx, a.JobID, `state = 'succeeded', progress = 1, summary = $3, warnings = $4, bytes = $5 WHERE `+heldByAttempt,
+			a.Number, result.Summary, result.Warnings, bytes)
 	})
 	if isOrphan(err) {
 		return ErrSuperseded
@@ -113,8 +137,9 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 
 // FailAttempt ends a job for good, with a reason for its user.
 func (s *Store) FailAttempt(ctx context.Context, a Attempt, reason string) error {
-	return stillHeld(s.pool.Exec(ctx, `UPDATE jobs SET state = 'failed', error = $3, finished_at = now() WHERE `+heldByAttempt,
-		a.JobID, a.Number, reason))
+	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		return s.end(ctx, tx, a.JobID, `state = 'failed', error = $3 WHERE `+heldByAttempt, a.Number, reason)
+	})
 }
 
 // ReleaseAttempt shows a job as queued again, while its attempt awaits another run.
@@ -124,23 +149,27 @@ func (s *Store) ReleaseAttempt(ctx context.Context, a Attempt) error {
 }
 
 // ReplaceLostAttempt enqueues a new attempt in place of one that has had no
-// heartbeat for staleAfter, or fails the job if that was attempt maxAttempts.
+// heartbeat for staleAfter, or fails a job that has now lost maxLosses workers.
 // It returns ErrSuperseded, and does nothing, if the attempt is not lost.
-func (s *Store) ReplaceLostAttempt(ctx context.Context, a Attempt, staleAfter time.Duration, maxAttempts int, enqueue Enqueue) error {
-	const lost = heldByAttempt + ` AND coalesce(heartbeat_at, created_at) < now() - $3::interval`
-	if a.Number >= maxAttempts {
-		return stillHeld(s.pool.Exec(ctx, `
-			UPDATE jobs SET state = 'failed', finished_at = now(),
-			error = format('the worker died during each of %s attempts; the job may need more memory than the server has', attempt)
-			WHERE `+lost, a.JobID, a.Number, staleAfter))
-	}
+func (s *Store) ReplaceLostAttempt(ctx context.Context, a Attempt, staleAfter time.Duration, maxLosses int) error {
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		err := stillHeld(tx.Exec(ctx, `UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL, attempt = attempt + 1 WHERE `+lost,
-			a.JobID, a.Number, staleAfter))
-		if err != nil {
+		// No heartbeat could be written while the database was down. A job that was
+		// never started cannot have killed its worker.
+		var losses int
+		err := tx.QueryRow(ctx, `
+			UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL, attempt = attempt + 1, losses = losses + (state = 'running')::integer
+			WHERE `+heldByAttempt+` AND greatest(heartbeat_at, created_at, pg_postmaster_start_time()) < now() - $3::interval
+			RETURNING losses`, a.JobID, a.Number, staleAfter).Scan(&losses)
+		switch {
+		case errors.Is(err, pgx.ErrNoRows):
+			return ErrSuperseded
+		case err != nil:
 			return err
+		case losses >= maxLosses:
+			return s.end(ctx, tx, a.JobID, `state = 'failed', error = $2 WHERE id = $1`,
+				fmt.Sprintf("the worker died during each of %d attempts; the job may need more memory than the server has", losses))
 		}
-		return enqueue(ctx, tx, Attempt{JobID: a.JobID, Number: a.Number + 1})
+		return s.enqueueAttempt(ctx, tx, Attempt{JobID: a.JobID, Number: a.Number + 1}, 0)
 	})
 }
 

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// asProgram makes the test binary act as dmh, so that tests get real processes.
+const asProgram = "RUN_AS_DMH"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		main()
+		return
+	}
+	m.Run()
+}
+
+func command(tb testing.TB, env []string, args ...string) *exec.Cmd {
+	tb.Helper()
+	self, err := os.Executable()
+	require.NoError(tb, err)
+	cmd := exec.CommandContext(tb.Context(), self, args...)
+	cmd.Dir = tb.TempDir()
+	cmd.Env = append([]string{asProgram + "=1", "PATH=" + os.Getenv("PATH")}, env...)
+	cmd.Cancel = func() error {
+		return errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Process.Signal(syscall.SIGCONT))
+	}
+	tb.Cleanup(func() { _ = cmd.Wait() })
+	return cmd
+}
+
+func output(tb testing.TB, env []string, args ...string) string {
+	tb.Helper()
+	text, err := command(tb, env, args...).CombinedOutput()
+	require.NoError(tb, err, "%s", text)
+	return string(text)
+}
+
+// process is a dmh that runs until the test ends.
+type process struct {
+	*exec.Cmd
+
+	url string
+}
+
+// launch returns once the process has logged a message.
+func launch(tb testing.TB, message string, env []string, args ...string) process {
+	tb.Helper()
+	cmd := command(tb, env, args...)
+	log, err := cmd.StderrPipe()
+	require.NoError(tb, err)
+	require.NoError(tb, cmd.Start())
+
+	var lines []string
+	for scanner := bufio.NewScanner(log); scanner.Scan(); lines = append(lines, scanner.Text()) {
+		var entry struct{ Msg, URL string }
+		if json.Unmarshal(scanner.Bytes(), &entry) == nil && entry.Msg == message {
+			go func() { _, _ = io.Copy(io.Discard, log) }()
+			return process{Cmd: cmd, url: entry.URL}
+		}
+	}
+	require.FailNow(tb, "dmh ended", strings.Join(lines, "\n"))
+	return process{}
+}
