@@ -23,7 +23,7 @@ func KeepResponsive(jobs int) {
 type peersKey struct{}
 
 // Among returns a context whose loops take an equal share of the cores with a changing
-// number of peers, itself included.
+// number of peers, itself included, and give way to all other work.
 func Among(ctx context.Context, peers *atomic.Int64) context.Context {
 	return context.WithValue(ctx, peersKey{}, peers)
 }

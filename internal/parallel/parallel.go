@@ -33,6 +33,9 @@ func EachWith[Scratch any](ctx context.Context, n int, do func(scratch *Scratch,
 					panicked.CompareAndSwap(nil, new(fmt.Sprintf("%v\n\n%s", value, debug.Stack())))
 				}
 			}()
+			if ctx.Value(peersKey{}) != nil {
+				giveWay()
+			}
 			var scratch Scratch
 			for ctx.Err() == nil && panicked.Load() == nil {
 				i := int(next.Add(1)) - 1

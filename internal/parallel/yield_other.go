@@ -1,0 +1,6 @@
+//go:build !linux
+
+package parallel
+
+// giveWay does nothing where priorities belong to whole processes.
+func giveWay() {}
