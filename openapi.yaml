@@ -164,6 +164,24 @@ paths:
               schema: { $ref: "#/components/schemas/ExperimentList" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/examples:
+    post:
+      operationId: createExample
+      tags: [experiments]
+      summary: Store a simulated experiment to try the methods on
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/ExampleRequest" }
+      responses:
+        "201":
+          description: The experiment. Its baseline class is `sensitive`.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Experiment" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /v1/experiments/{id}:
     parameters:
       - $ref: "#/components/parameters/ID"
@@ -336,6 +354,67 @@ paths:
               schema: { $ref: "#/components/schemas/Job" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/jobs/{id}/report:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getJobReport
+      tags: [jobs]
+      summary: Read a job's report
+      responses:
+        "200":
+          description: One printable page that needs no other file.
+          content:
+            text/html:
+              schema: { type: string, format: binary }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}/archive:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+    get:
+      operationId: getJobArchive
+      tags: [jobs]
+      summary: Download everything about a job
+      responses:
+        "200":
+          description: The report, its figures, every table as TSV, and the provenance.
+          content:
+            application/zip:
+              schema: { type: string, format: binary }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/jobs/{id}/plots/{figure}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+      - name: figure
+        in: path
+        required: true
+        description: One of the method's `figures`, with `.svg` or `.png`.
+        schema: { type: string }
+        example: scores.svg
+    get:
+      operationId: getJobFigure
+      tags: [jobs]
+      summary: Draw a figure
+      description: |
+        A figure with a `subject` takes the parameter of that name, and otherwise shows the first or the best.
+        Answers 404 if the results leave it empty.
+      parameters:
+        - { name: sample, in: query, schema: { type: string } }
+        - { name: array, in: query, description: As `sample.array`., schema: { type: string } }
+        - { name: probe, in: query, schema: { type: string } }
+        - { name: island, in: query, schema: { type: string } }
+      responses:
+        "200":
+          description: The image.
+          content:
+            image/svg+xml:
+              schema: { type: string, format: binary }
+            image/png:
+              schema: { type: string, format: binary }
+        default: { $ref: "#/components/responses/Problem" }
+
   /v1/jobs/{id}/{table}:
     parameters:
       - $ref: "#/components/parameters/ID"
@@ -405,7 +484,7 @@ paths:
     get:
       operationId: listMethods
       tags: [jobs]
-      summary: List the methods, with their parameters and tables
+      summary: List the methods, with their parameters, tables and figures
       responses:
         "200":
           description: Every method.
@@ -837,6 +916,13 @@ components:
           created_at: "2027-01-04T09:30:00Z"
           updated_at: "2027-01-04T09:30:00Z"
 
+    ExampleRequest:
+      type: object
+      additionalProperties: false
+      required: [kind]
+      properties:
+        kind: { type: string, enum: [digestion, islands] }
+
     Reading:
       type: object
       description: The experiment that an upload would make, with the source of each array.
@@ -1141,7 +1227,7 @@ components:
 
     Method:
       type: object
-      required: [name, description, params, tables]
+      required: [name, description, params, tables, figures]
       properties:
         name: { type: string }
         description: { type: string }
@@ -1151,6 +1237,9 @@ components:
         tables:
           type: array
           items: { $ref: "#/components/schemas/MethodTable" }
+        figures:
+          type: array
+          items: { $ref: "#/components/schemas/MethodFigure" }
       examples:
         - name: mlda
           description: Methylation Linear Discriminant Analysis.
@@ -1158,6 +1247,8 @@ components:
             - { name: p_value, type: number, default: 0.01, exclusive_minimum: 0, exclusive_maximum: 1, description: The level of the outlier test. }
           tables:
             - { name: loci, description: The differentially methylated probes. }
+          figures:
+            - { name: intensities, title: The fitted lines, caption: Digestion darkens methylated probes., subject: array }
 
     MethodParam:
       type: object
@@ -1183,6 +1274,17 @@ components:
           type: array
           items: { type: string }
           x-go-type-skip-optional-pointer: true
+
+    MethodFigure:
+      type: object
+      required: [name, title, caption, subject]
+      properties:
+        name: { type: string }
+        title: { type: string }
+        caption: { type: string }
+        subject:
+          type: [string, "null"]
+          description: What it shows one of, if not the whole job. One of `sample`, `array`, `probe` and `island`.
 
     MethodTable:
       type: object

@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
+	"time"
 )
 
 // Connect returns a client for the server at a URL such as http://127.0.0.1:8080.
-// Its calls return an error, a [*Problem], for every answer that is not a success.
+// Its calls return an error that is or wraps a [*Problem] for every answer that is not a success.
 func Connect(server, key string, options ...ClientOption) (*ClientWithResponses, error) {
 	client, err := NewClient(server, options...)
 	if err != nil {
@@ -40,6 +42,9 @@ func (d keyedDoer) Do(request *http.Request) (*http.Response, error) {
 	problem := &Problem{Status: response.StatusCode, Title: http.StatusText(response.StatusCode)}
 	if err := json.NewDecoder(response.Body).Decode(problem); err != nil {
 		problem.Detail = "the answer is not one of dmh's, and may be a proxy's"
+	}
+	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+		return nil, &RetryLater{Problem: problem, After: time.Duration(seconds) * time.Second}
 	}
 	return nil, problem
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -16,21 +17,39 @@ func (c *ClientWithResponses) RunJob(ctx context.Context, experiment ID, request
 	if err != nil {
 		return nil, err
 	}
-	job, err := decoded(cmp.Or(posted.JSON200, posted.JSON202), posted.HTTPResponse)
+	job, err := posted.Job()
 	for err == nil && job.FinishedAt == nil {
-		var polled *GetJobResponse
-		if polled, err = c.GetJobWithResponse(ctx, job.ID, &GetJobParams{Wait: new(waitSeconds)}); err == nil {
-			job, err = decoded(polled.JSON200, polled.HTTPResponse)
-		}
+		job, err = c.AwaitJob(ctx, job.ID, waitSeconds)
 	}
-	switch {
-	case err != nil || job.State == JobStateSucceeded:
-		return job, err
-	case job.Error != nil:
-		return job, fmt.Errorf("job %s failed: %s", job.ID, *job.Error)
-	default:
-		return job, fmt.Errorf("job %s was %s", job.ID, job.State)
+	if err != nil {
+		return nil, err
 	}
+	return job, job.Err()
+}
+
+// Job returns the job that was posted, whether or not it has ended.
+func (r *CreateJobResponse) Job() (*Job, error) {
+	return decoded(cmp.Or(r.JSON200, r.JSON202), r.HTTPResponse)
+}
+
+// AwaitJob returns a job as soon as it has ended, or as it stands after some seconds.
+func (c *ClientWithResponses) AwaitJob(ctx context.Context, id ID, seconds float64) (*Job, error) {
+	response, err := c.GetJobWithResponse(ctx, id, &GetJobParams{Wait: &seconds})
+	if err != nil {
+		return nil, err
+	}
+	return decoded(response.JSON200, response.HTTPResponse)
+}
+
+// ErrJobUnsuccessful reports a job that failed or was cancelled.
+var ErrJobUnsuccessful = errors.New("the job has no results")
+
+// Err returns an error with the reason if the job has failed or been cancelled.
+func (j *Job) Err() error {
+	if j.FinishedAt == nil || j.State == JobStateSucceeded {
+		return nil
+	}
+	return fmt.Errorf("%w: %s", ErrJobUnsuccessful, *cmp.Or(j.Error, new("it was cancelled")))
 }
 
 // Rows reads a result table to its end, a page of params.Limit at a time.

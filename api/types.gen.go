@@ -52,6 +52,24 @@ func (e DeliveryState) Valid() bool {
 	}
 }
 
+// Defines values for ExampleRequestKind.
+const (
+	ExampleRequestKindDigestion ExampleRequestKind = "digestion"
+	ExampleRequestKindIslands   ExampleRequestKind = "islands"
+)
+
+// Valid indicates whether the value is a known member of the ExampleRequestKind enum.
+func (e ExampleRequestKind) Valid() bool {
+	switch e {
+	case ExampleRequestKindDigestion:
+		return true
+	case ExampleRequestKindIslands:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ExperimentKind.
 const (
 	ExperimentKindDigestedUndigested ExperimentKind = "digested_undigested"
@@ -295,6 +313,14 @@ type DeliveryTry struct {
 // Event The body that a webhook receives.
 type Event = json.RawMessage
 
+// ExampleRequest defines model for ExampleRequest.
+type ExampleRequest struct {
+	Kind ExampleRequestKind `json:"kind"`
+}
+
+// ExampleRequestKind defines model for ExampleRequest.Kind.
+type ExampleRequestKind string
+
 // Experiment Examples: {"control_count":94,"created_at":"2027-01-04T09:30:00Z","extends":null,"external_id":"ORD-2027-0142","files":[{"bytes":2716758,"name":"intensities.tsv.gz","sha256":"9c1d…"}],"id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","island_count":0,"kind":"digested_undigested","metadata":{"order":142},"name":"cisplatin resistance","probe_count":11893,"samples":[{"arrays":["1","2"],"class":"sensitive","external_id":null,"metadata":{"passage":"3"},"name":"A2780"},{"arrays":["1","2"],"class":"resistant","external_id":null,"metadata":{},"name":"MCP1"}],"scale":"log2","sha256":"4be0…","updated_at":"2027-01-04T09:30:00Z","warnings":["intensities.tsv.gz: column 2 (plate) is ignored"]}
 type Experiment struct {
 	// ControlCount Probes marked as unmethylated controls, and not excluded.
@@ -486,12 +512,23 @@ type Metadata = json.RawMessage
 // MetadataFilter defines model for MetadataFilter.
 type MetadataFilter = []string
 
-// Method Examples: {"description":"Methylation Linear Discriminant Analysis.","name":"mlda","params":[{"default":0.01,"description":"The level of the outlier test.","exclusive_maximum":1,"exclusive_minimum":0,"name":"p_value","type":"number"}],"tables":[{"description":"The differentially methylated probes.","name":"loci"}]}
+// Method Examples: {"description":"Methylation Linear Discriminant Analysis.","figures":[{"caption":"Digestion darkens methylated probes.","name":"intensities","subject":"array","title":"The fitted lines"}],"name":"mlda","params":[{"default":0.01,"description":"The level of the outlier test.","exclusive_maximum":1,"exclusive_minimum":0,"name":"p_value","type":"number"}],"tables":[{"description":"The differentially methylated probes.","name":"loci"}]}
 type Method struct {
-	Description string        `json:"description"`
-	Name        string        `json:"name"`
-	Params      []MethodParam `json:"params"`
-	Tables      []MethodTable `json:"tables"`
+	Description string         `json:"description"`
+	Figures     []MethodFigure `json:"figures"`
+	Name        string         `json:"name"`
+	Params      []MethodParam  `json:"params"`
+	Tables      []MethodTable  `json:"tables"`
+}
+
+// MethodFigure defines model for MethodFigure.
+type MethodFigure struct {
+	Caption string `json:"caption"`
+	Name    string `json:"name"`
+
+	// Subject What it shows one of, if not the whole job. One of `sample`, `array`, `probe` and `island`.
+	Subject *string `json:"subject"`
+	Title   string  `json:"title"`
 }
 
 // MethodList defines model for MethodList.
@@ -882,6 +919,16 @@ type GetJobParams struct {
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 }
 
+// GetJobFigureParams defines parameters for GetJobFigure.
+type GetJobFigureParams struct {
+	Sample *string `form:"sample,omitempty" json:"sample,omitempty"`
+
+	// Array As `sample.array`.
+	Array  *string `form:"array,omitempty" json:"array,omitempty"`
+	Probe  *string `form:"probe,omitempty" json:"probe,omitempty"`
+	Island *string `form:"island,omitempty" json:"island,omitempty"`
+}
+
 // GetJobTableParams defines parameters for GetJobTable.
 type GetJobTableParams struct {
 	// Filter A column, an operator and a value. Rows must pass every filter. Numbers take `=`, `!=`,
@@ -923,6 +970,9 @@ type ListDeliveriesParams struct {
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
+
+// CreateExampleJSONRequestBody defines body for CreateExample for application/json ContentType.
+type CreateExampleJSONRequestBody = ExampleRequest
 
 // CreateExperimentMultipartRequestBody defines body for CreateExperiment for multipart/form-data ContentType.
 type CreateExperimentMultipartRequestBody = UploadForm

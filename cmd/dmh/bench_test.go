@@ -129,7 +129,7 @@ func BenchmarkSoak(b *testing.B) {
 	for range 200 {
 		clients.Go(func() {
 			for ctx.Err() == nil {
-				if err := session(ctx, b, client); isBusy(err) {
+				if err := visit(ctx, b, client); isBusy(err) {
 					refusals.Add(1)
 					time.Sleep(time.Second)
 				} else if ctx.Err() == nil && assert.NoError(b, err) {
@@ -148,7 +148,7 @@ func BenchmarkSoak(b *testing.B) {
 	b.ReportMetric(float64(refusals.Load()), "refusals")
 }
 
-func session(ctx context.Context, tb testing.TB, client *api.ClientWithResponses) error {
+func visit(ctx context.Context, tb testing.TB, client *api.ClientWithResponses) error {
 	tb.Helper()
 	e, err := client.Upload(ctx, nil, exampleParts(tb)...)
 	if err != nil {

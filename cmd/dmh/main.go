@@ -21,7 +21,14 @@ import (
 )
 
 type commands struct {
-	Serve    serveCommand    `cmd:"" help:"Serve the API and work on jobs."`
+	Run     runCommand     `cmd:"" group:"As a client" help:"Upload files, run a job, and save its tables, figures and report."`
+	List    listCommand    `cmd:"" group:"As a client" help:"List experiments or jobs, newest first."`
+	Fetch   fetchCommand   `cmd:"" group:"As a client" help:"Wait for a job, and save its results."`
+	Cancel  cancelCommand  `cmd:"" group:"As a client" help:"Cancel a job."`
+	Project projectCommand `cmd:"" group:"As the admin" help:"Make and list projects."`
+	Key     keyCommand     `cmd:"" group:"As the admin" help:"Issue, list and revoke keys."`
+
+	Serve    serveCommand    `cmd:"" help:"Serve the API and the web pages, and work on jobs."`
 	Worker   workerCommand   `cmd:"" help:"Work on jobs, without serving the API."`
 	Migrate  migrateCommand  `cmd:"" help:"Bring the database's schema up to date, and exit."`
 	Simulate simulateCommand `cmd:"" help:"Write a simulated experiment with its truth."`
@@ -38,10 +45,12 @@ func main() {
 	command := kong.Parse(&commands{},
 		kong.Name("dmh"),
 		kong.Description("Analysis of differential methylation hybridisation microarrays."),
+		kong.Exit(func(code int) { os.Exit(min(code, 1) * exitUsage) }),
 		kong.DefaultEnvars("DMH"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Vars{
 			"version":  service.Build(),
+			"server":   defaultServer,
 			"data_dir": defaultDataDir(),
 			"cores":    strconv.Itoa(runtime.GOMAXPROCS(0)),
 			"rate":     fmt.Sprint(limits.Rate),
@@ -49,7 +58,10 @@ func main() {
 			"storage":  humanize.Bytes(uint64(limits.Quota.Bytes)),
 		},
 	)
-	command.FatalIfErrorf(command.Run())
+	if err := command.Run(); err != nil {
+		say("dmh: %v", err)
+		os.Exit(exitCode(err))
+	}
 }
 
 func defaultDataDir() string {

@@ -59,6 +59,22 @@ type Plan struct {
 	Samples []experiment.Sample // those that are not excluded
 }
 
+// Restrict leaves an experiment with the samples and probes that the plan works on.
+func (p Plan) Restrict(e *experiment.Experiment) {
+	e.Samples = p.Samples
+	e.DropExcludedProbes()
+}
+
+// Spots returns one array of a restricted experiment, as the plan's method sees it.
+func (p Plan) Spots(e *experiment.Experiment, id experiment.ArrayID) experiment.Spots {
+	return e.Spots(id, experiment.Correction(p.Params.text(backgroundParam)))
+}
+
+// Ratios returns the log ratios of each sample of a restricted experiment, likewise.
+func (p Plan) Ratios(ctx context.Context, e *experiment.Experiment) ([][]float64, error) {
+	return sampleRatios(ctx, e, p.Params, func() {})
+}
+
 // Prepare checks a request and resolves its defaults. The given parameters are
 // decoded JSON. The error lists the faults that it found, one to a line.
 func Prepare(outline experiment.Outline, methodName string, given map[string]any) (Plan, error) {
@@ -94,8 +110,7 @@ func Run(ctx context.Context, plan Plan, e *experiment.Experiment, progress Prog
 	if err != nil {
 		return Result{}, err
 	}
-	e.Samples = plan.Samples
-	e.DropExcludedProbes()
+	plan.Restrict(e)
 	result, err := method.run(ctx, e, plan.Params, progress)
 	result.Warnings = append(backgroundWarnings(e, plan.Params), result.Warnings...)
 	return result, err

@@ -58,6 +58,7 @@ func modelColumns(ids []experiment.ArrayID, models []mlda.Model) []table.Column 
 		[]table.Column{
 			table.Of("m_probes", models, func(m mlda.Model) float64 { return float64(m.Methylated.Probes) }),
 			table.Of("u_probes", models, func(m mlda.Model) float64 { return float64(m.Unmethylated.Probes) }),
+			table.Of("intermediate_offset", models, func(m mlda.Model) float64 { return m.Offset }),
 			table.Of("centring", models, mlda.Model.Centring),
 		},
 	)

@@ -28,16 +28,14 @@ type example struct {
 
 // Run shows MLDA and quantile regression.
 func Run(ctx context.Context, out io.Writer, client *api.ClientWithResponses, seed uint64) error {
-	islands := simulate.Trial(seed)
-	islands.Islands = 2000
 	for _, e := range []example{{
 		title:    "MLDA",
-		simulate: simulate.Digestion{Seed: seed, Probes: 13_056, Samples: 16, Loci: 40, Missing: 0.01}.Simulate,
+		simulate: simulate.ExampleDigestion(seed).Simulate,
 		request:  api.JobRequest{Method: "mlda", Params: map[string]any{"baseline": simulate.Baseline}},
 		columns:  []string{"baseline_score", "case_score", "standardized_residual"},
 	}, {
 		title:    "Quantile regression",
-		simulate: islands.Simulate,
+		simulate: simulate.ExampleIslands(seed).Simulate,
 		request:  api.JobRequest{Method: "quantile"},
 		columns:  []string{"probes", "score", "z", "q_value"},
 		sought:   "hyper",

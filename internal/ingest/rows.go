@@ -180,7 +180,10 @@ func (r *rowReader) repeatsHeader(cells []string) bool {
 func (r *rowReader) checkShape(cells []string) (Problem, bool) {
 	// An unclosed quote takes the following rows into its cell.
 	for i, cell := range cells {
-		if len(cell) >= len(r.header) && strings.Contains(cell, "\n") && strings.Count(cell, string(r.records.csv.Comma)) >= len(r.header)-1 {
+		if len(cell) < len(r.header) {
+			continue
+		}
+		if _, rest, broken := strings.Cut(cell, "\n"); broken && strings.Count(rest, string(r.records.csv.Comma)) >= len(r.header)-1 {
 			return r.at(i).problem("a quotation mark opens here and is not closed before the following rows"), false
 		}
 	}

@@ -41,6 +41,7 @@ type Fit struct {
 // Model holds the two lines of one array.
 type Model struct {
 	Unmethylated, Methylated Fit
+	Offset                   float64 // of the intermediate line, y = x + Offset
 }
 
 // Centring returns the shift of the axes on which the paper reports intercepts:
@@ -72,7 +73,7 @@ func fitModel(array Array, controlRows []int, trim float64, work *workspace) (Mo
 	}
 	offset := intermediateOffset(array, unmethylated, residuals, work.b)
 	methylated, err := fitMethylated(array, offset, unmethylated.Sigma, work)
-	return Model{Unmethylated: unmethylated, Methylated: methylated}, err
+	return Model{Unmethylated: unmethylated, Methylated: methylated, Offset: offset}, err
 }
 
 // fitUnmethylated runs steps 1 and 2.

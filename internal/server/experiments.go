@@ -73,7 +73,7 @@ func (*Server) DeleteExperiment(ctx context.Context, request DeleteExperimentReq
 
 func (*Server) GetExperimentData(ctx context.Context, request GetExperimentDataRequestObject) (GetExperimentDataResponseObject, error) {
 	wide, err := scope(ctx).ExperimentData(ctx, request.ID)
-	return download{name: wide.Name, format: api.TableFormatTSV, write: func(w io.Writer) error {
+	return download{name: wide.Name, extension: "tsv", write: func(w io.Writer) error {
 		return wide.Export(ctx, w, table.Query{}, table.TSV)
 	}}, err
 }
@@ -81,7 +81,7 @@ func (*Server) GetExperimentData(ctx context.Context, request GetExperimentDataR
 func (*Server) GetExperimentSamples(ctx context.Context, request GetExperimentSamplesRequestObject) (GetExperimentSamplesResponseObject, error) {
 	e, err := scope(ctx).Experiment(ctx, request.ID)
 	sheet := experiment.Sheet(e.Samples)
-	return download{name: sheet.Name, format: api.TableFormatTSV, write: func(w io.Writer) error {
+	return download{name: sheet.Name, extension: "tsv", write: func(w io.Writer) error {
 		return sheet.Write(w, table.TSV)
 	}}, err
 }
@@ -115,15 +115,11 @@ func sampleJSON(s experiment.Sample) api.Sample {
 	return sample
 }
 
-// load reads an experiment's measurements, once there is memory for them.
-func (s *Server) load(ctx context.Context, id uuid.UUID, lease *memory.Lease) (store.Experiment, *experiment.Experiment, error) {
+// admit reads an experiment, and waits for the memory to load it.
+func (s *Server) admit(ctx context.Context, id uuid.UUID, lease *memory.Lease) (store.Experiment, error) {
 	e, err := scope(ctx).Experiment(ctx, id)
-	if err == nil {
-		err = s.reserve(ctx, lease, e.WorkingBytes(), s.Limits.MemoryWait)
-	}
 	if err != nil {
-		return e, nil, err
+		return e, err
 	}
-	data, err := scope(ctx).Load(ctx, e)
-	return e, data, err
+	return e, s.reserve(ctx, lease, e.WorkingBytes(), s.Limits.MemoryWait)
 }

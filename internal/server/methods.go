@@ -5,6 +5,7 @@ import (
 
 	"dmh/api"
 	"dmh/internal/analysis"
+	"dmh/internal/figure"
 )
 
 func (*Server) ListMethods(context.Context, ListMethodsRequestObject) (ListMethodsResponseObject, error) {
@@ -16,6 +17,9 @@ func methodJSON(m analysis.Method) api.Method {
 		Name:        m.Name,
 		Description: m.Description,
 		Params:      mapSlice(m.Params, paramJSON),
+		Figures: mapSlice(figure.Of(m.Name), func(f figure.Figure) api.MethodFigure {
+			return api.MethodFigure{Name: f.Name, Title: f.Title, Caption: f.Caption, Subject: unlessEmpty(f.Subject)}
+		}),
 		Tables: mapSlice(m.Tables, func(t analysis.TableInfo) api.MethodTable {
 			return api.MethodTable{Name: t.Name, Description: t.Description}
 		}),

@@ -11,7 +11,11 @@ import (
 func (s *Server) GetExperimentQC(ctx context.Context, request GetExperimentQCRequestObject) (GetExperimentQCResponseObject, error) {
 	lease := s.Memory.Lease()
 	defer lease.Release()
-	_, e, err := s.load(ctx, request.ID, lease)
+	stored, err := s.admit(ctx, request.ID, lease)
+	if err != nil {
+		return nil, err
+	}
+	e, err := scope(ctx).Load(ctx, stored)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ import (
 	"dmh/internal/jobs"
 	"dmh/internal/memory"
 	"dmh/internal/store"
+	"dmh/internal/web"
 	"dmh/internal/webhook"
 )
 
@@ -91,7 +92,8 @@ func New(config Config) (http.Handler, error) {
 	docs := v5emb.New("dmh API", "/openapi.yaml", "/docs/")
 	router.Get("/docs", docs.ServeHTTP)
 	router.Get("/docs/*", docs.ServeHTTP)
-	router.Get("/", http.RedirectHandler("/docs", http.StatusFound).ServeHTTP)
+	router.Get("/", web.Serve)
+	router.Get("/app/*", web.Serve)
 
 	malformed := func(w http.ResponseWriter, r *http.Request, err error) {
 		s.fail(w, r, withStatus(http.StatusBadRequest, err))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"mime"
 	"net/http"
 	"slices"
 	"strconv"
@@ -35,7 +34,7 @@ func (*Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject
 	}
 
 	if format := valueOf(params.Format); format != "" && format != api.TableFormatJSON {
-		return download{name: stored.Name, format: format, write: func(w io.Writer) error {
+		return download{name: stored.Name, extension: string(format), write: func(w io.Writer) error {
 			return export(ctx, w, stored, query, format)
 		}}, nil
 	}
@@ -68,19 +67,26 @@ func jobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, err
 	if !errors.Is(err, store.ErrNotFound) {
 		return stored, err
 	}
-	job, err := scope(ctx).Job(ctx, id)
+	job, err := succeededJob(ctx, id)
 	switch _, justStored := job.TableRows[name]; {
 	case err != nil:
 		return stored, err
 	case justStored:
 		return scope(ctx).JobTable(ctx, id, name)
-	case job.State == store.Failed:
-		return stored, statusErrorf(http.StatusConflict, "the job has no results, because it failed: %s", valueOf(job.Error))
-	case job.State != store.Succeeded:
-		return stored, statusErrorf(http.StatusConflict, "the job is %s, and has no results", job.State)
 	default:
 		return stored, statusErrorf(http.StatusNotFound, "the job has no table %q; its tables are %s", name, strings.Join(slices.Sorted(maps.Keys(job.TableRows)), ", "))
 	}
+}
+
+func succeededJob(ctx context.Context, id uuid.UUID) (store.Job, error) {
+	job, err := scope(ctx).Job(ctx, id)
+	switch {
+	case err != nil || job.State == store.Succeeded:
+		return job, err
+	case job.State == store.Failed:
+		return job, statusErrorf(http.StatusConflict, "the job has no results, because it failed: %s", valueOf(job.Error))
+	}
+	return job, statusErrorf(http.StatusConflict, "the job is %s, and has no results", job.State)
 }
 
 // tablePage is an [api.TablePage] that keeps its columns in order, and is written
@@ -101,26 +107,4 @@ func (p tablePage) VisitGetJobTableResponse(w http.ResponseWriter) error {
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	_, err = w.Write(body)
 	return err
-}
-
-// download is a response that streams a table as a file.
-type download struct {
-	name   string
-	format api.TableFormat
-	write  func(io.Writer) error
-}
-
-func (d download) VisitGetJobTableResponse(w http.ResponseWriter) error { return d.send(w) }
-
-func (d download) VisitGetExperimentDataResponse(w http.ResponseWriter) error { return d.send(w) }
-
-func (d download) VisitGetExperimentSamplesResponse(w http.ResponseWriter) error { return d.send(w) }
-
-func (d download) send(w http.ResponseWriter) error {
-	mediaType := map[api.TableFormat]string{
-		api.TableFormatTSV: "text/tab-separated-values", api.TableFormatCSV: "text/csv", api.TableFormatBED: "text/plain",
-	}[d.format]
-	w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.name + "." + string(d.format)}))
-	return d.write(w)
 }

@@ -27,3 +27,15 @@ type Simulation struct {
 func newSample(index, samples int, arrays ...string) experiment.Sample {
 	return experiment.Sample{Name: fmt.Sprintf("S%02d", index+1), Class: []string{Baseline, Case}[2*index/samples], Arrays: arrays}
 }
+
+// ExampleDigestion is of the size of the MLDA paper's experiment.
+func ExampleDigestion(seed uint64) Digestion {
+	return Digestion{Seed: seed, Probes: 13_056, Samples: 16, Loci: 40, Missing: 0.01}
+}
+
+// ExampleIslands is a small island array, as test and reference intensities.
+func ExampleIslands(seed uint64) Islands {
+	design := Trial(seed)
+	design.Islands, design.Samples, design.Intensities = 2000, 20, true
+	return design
+}

@@ -69,6 +69,33 @@ func (c cell) missing() bool {
 	return math.IsNaN(c.number) || math.IsInf(c.number, 0)
 }
 
+// Floats returns a column as numbers, with NaN where they are missing. It may share
+// the column's memory, and is nil for nil.
+func Floats(values Values) []float64 {
+	if numbers, ok := values.(Numbers); ok || values == nil {
+		return numbers
+	}
+	floats := make([]float64, values.Len())
+	for row := range floats {
+		floats[row] = values.cell(row).number
+	}
+	return floats
+}
+
+// Value returns one cell as JSON would decode it.
+func Value(values Values, row int) any {
+	switch c := values.cell(row); {
+	case c.missing():
+		return nil
+	case values.Kind() == KindText:
+		return c.text
+	case values.Kind() == KindBool:
+		return c.number != 0
+	default:
+		return c.number
+	}
+}
+
 // SameCell reports whether two columns have the same value, or none, at two rows.
 func SameCell(a Values, rowA int, b Values, rowB int) bool {
 	x, y := a.cell(rowA), b.cell(rowB)

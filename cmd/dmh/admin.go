@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/google/uuid"
+
+	"dmh/api"
+	"dmh/internal/table"
+)
+
+type projectCommand struct {
+	Create projectCreateCommand `cmd:"" help:"Make a project, and print its id."`
+	List   projectListCommand   `cmd:"" help:"List the projects with their usage."`
+}
+
+type projectCreateCommand struct {
+	clientFlags `embed:""`
+
+	Name string `arg:""`
+}
+
+func (c *projectCreateCommand) Run(ctx context.Context) error {
+	s, err := c.connect()
+	if err != nil {
+		return err
+	}
+	created, err := s.CreateProjectWithResponse(ctx, api.ProjectRequest{Name: c.Name})
+	if err == nil {
+		_, err = fmt.Println(created.JSON201.ID)
+	}
+	return err
+}
+
+type projectListCommand struct {
+	clientFlags `embed:""`
+}
+
+func (f clientFlags) projects(ctx context.Context) (session, []api.Project, error) {
+	s, err := f.connect()
+	if err != nil {
+		return s, nil, err
+	}
+	all, err := listAll[api.Project](ctx, s, math.MaxInt, func(page api.RequestEditorFn) (*http.Response, error) { return s.ListProjects(ctx, nil, page) })
+	return s, all, err
+}
+
+func (c *projectListCommand) Run(ctx context.Context) error {
+	_, all, err := c.projects(ctx)
+	if err != nil {
+		return err
+	}
+	return printTable(
+		table.Of("id", all, func(p api.Project) string { return p.ID.String() }),
+		table.Of("experiments", all, func(p api.Project) float64 { return float64(p.Usage.Experiments) }),
+		table.Of("jobs", all, func(p api.Project) float64 { return float64(p.Usage.Jobs) }),
+		table.Of("stored_bytes", all, func(p api.Project) float64 { return float64(p.Usage.StoredBytes) }),
+		table.Of("name", all, func(p api.Project) string { return p.Name }))
+}
+
+type keyCommand struct {
+	Create keyCreateCommand `cmd:"" help:"Issue a key, and print it. It is never shown again."`
+	List   keyListCommand   `cmd:"" help:"List a project's keys."`
+	Revoke keyRevokeCommand `cmd:"" help:"Revoke a key."`
+}
+
+// projectFlags are those of a command on one project.
+type projectFlags struct {
+	clientFlags `embed:""`
+
+	Project string `arg:"" help:"The project's name or id."`
+}
+
+func (f projectFlags) find(ctx context.Context) (session, uuid.UUID, error) {
+	s, all, err := f.projects(ctx)
+	for _, project := range all {
+		if f.Project == project.Name || f.Project == project.ID.String() {
+			return s, project.ID, nil
+		}
+	}
+	return s, uuid.Nil, cmp.Or(err, fmt.Errorf("%w: there is no project %q", errUsage, f.Project))
+}
+
+type keyCreateCommand struct {
+	projectFlags `embed:""`
+
+	Role api.Role `enum:"reader,writer" help:"reader or writer." required:""`
+	Name string   `help:"Who or what it is for."`
+	Days uint16   `help:"Days until it expires (default: never)."`
+}
+
+func (c *keyCreateCommand) Run(ctx context.Context) error {
+	s, project, err := c.find(ctx)
+	if err != nil {
+		return err
+	}
+	request := api.KeyRequest{Role: c.Role}
+	if c.Name != "" {
+		request.Name = &c.Name
+	}
+	if c.Days > 0 {
+		request.ExpiresAt = new(time.Now().AddDate(0, 0, int(c.Days)))
+	}
+	created, err := s.CreateKeyWithResponse(ctx, project, request)
+	if err == nil {
+		_, err = fmt.Println(created.JSON201.Key)
+	}
+	return err
+}
+
+type keyListCommand struct {
+	projectFlags `embed:""`
+}
+
+func (c *keyListCommand) Run(ctx context.Context) error {
+	s, project, err := c.find(ctx)
+	if err != nil {
+		return err
+	}
+	keys, err := listAll[api.Key](ctx, s, math.MaxInt, func(page api.RequestEditorFn) (*http.Response, error) { return s.ListKeys(ctx, project, nil, page) })
+	if err != nil {
+		return err
+	}
+	return printTable(
+		table.Of("id", keys, func(k api.Key) string { return k.ID.String() }),
+		table.Of("role", keys, func(k api.Key) string { return string(k.Role) }),
+		table.Of("expires", keys, func(k api.Key) string { return timeText(k.ExpiresAt) }),
+		table.Of("revoked", keys, func(k api.Key) string { return timeText(k.RevokedAt) }),
+		table.Of("name", keys, func(k api.Key) string { return k.Name }))
+}
+
+type keyRevokeCommand struct {
+	projectFlags `embed:""`
+
+	ID uuid.UUID `arg:"" help:"The key's id, from dmh key list."`
+}
+
+func (c *keyRevokeCommand) Run(ctx context.Context) error {
+	s, project, err := c.find(ctx)
+	if err == nil {
+		_, err = s.RevokeKeyWithResponse(ctx, project, c.ID)
+	}
+	return err
+}
