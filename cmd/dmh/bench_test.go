@@ -7,11 +7,13 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -78,6 +80,7 @@ func BenchmarkReadWhileBusy(b *testing.B) {
 	b.ReportMetric(p99(idle), "idle-p99-ms")
 	b.ReportMetric(p99(busy), "busy-p99-ms")
 	b.ReportMetric(p99(busy)/p99(idle), "x-slower")
+	reference.Target(b, "x-slower", 5)
 }
 
 // BenchmarkTenUploadsAtOnce sends ten full-size tables to a server that may use 2 GB.
@@ -114,6 +117,7 @@ func BenchmarkTenUploadsAtOnce(b *testing.B) {
 	}
 	b.ReportMetric(float64(refusals.Load()), "503s")
 	b.ReportMetric(server.residentMB(b, "VmHWM"), "peak-MB")
+	reference.Target(b, "peak-MB", 2000)
 }
 
 // BenchmarkSoak has 200 clients mix uploads, jobs, reads and deletions for five minutes.
@@ -170,4 +174,35 @@ func visit(ctx context.Context, tb testing.TB, client *api.ClientWithResponses) 
 		_, err = client.DeleteExperimentWithResponse(ctx, e.ID)
 	}
 	return err
+}
+
+// BenchmarkStartUp times a server with a private PostgreSQL, from nothing to listening.
+func BenchmarkStartUp(b *testing.B) {
+	dataDir := b.TempDir()
+	for name, folder := range map[string]func() string{"first": b.TempDir, "again": func() string { return dataDir }} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				server := launch(b, "listening", []string{"DMH_DATA_DIR=" + folder(), "DMH_LISTEN=127.0.0.1:0"}, "serve")
+				b.StopTimer()
+				require.NoError(b, errors.Join(server.Process.Signal(syscall.SIGTERM), server.Wait()))
+				b.StartTimer()
+			}
+		})
+	}
+}
+
+// BenchmarkRun times dmh run, from files on the disk to results on the disk.
+func BenchmarkRun(b *testing.B) {
+	for _, size := range reference.Sizes() {
+		b.Run(size.Name, func(b *testing.B) {
+			folder, server := b.TempDir(), newCluster(b).server()
+			require.NoError(b, size.Simulate(b).Save(folder))
+			for b.Loop() {
+				_, stderr, code := call(b, server.url, clusterKey, "run", filepath.Join(folder, simulate.DataFile),
+					"--samples", filepath.Join(folder, simulate.SamplesFile), "-m", size.Method, "-p", "baseline="+simulate.Baseline)
+				require.Zero(b, code, stderr)
+			}
+			b.ReportMetric(server.residentMB(b, "VmHWM"), "peak-MB")
+		})
+	}
 }

@@ -26,6 +26,7 @@ func BenchmarkMLDAOnOneCore(b *testing.B) {
 				_, err := analysis.Run(b.Context(), plan, e, func(float64) {})
 				require.NoError(b, err)
 			})
+			reference.Target(b, "sorts", 0.5)
 		})
 	}
 }

@@ -63,4 +63,5 @@ func BenchmarkLoessOnOneCore(b *testing.B) {
 		_, err := sampleRatios(b.Context(), e, Params{"normalization": byLoess}, func() {})
 		require.NoError(b, err)
 	})
+	reference.Target(b, "x-faster", 3)
 }

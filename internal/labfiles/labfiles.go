@@ -131,3 +131,14 @@ func (s Scan) GenePix() string {
 	}
 	return string(text) + "\r\n"
 }
+
+// Agilent returns a Feature Extraction file with only the columns that are read.
+func (s Scan) Agilent() string {
+	const perRow = 456
+	text := []byte("TYPE\ttext\nFEPARAMS\tProtocol_Name\nDATA\tCGH\n*\nTYPE\tinteger\n" +
+		"FEATURES\tRow\tCol\tControlType\tProbeName\trMedianSignal\tgMedianSignal\trBGMedianSignal\tgBGMedianSignal\n")
+	for i, probe := range s.Probes {
+		text = fmt.Appendf(text, "DATA\t%d\t%d\t0\t%s\t%g\t%g\t%g\t%g\n", i/perRow+1, i%perRow+1, probe, s.Red[i], s.Green[i], s.RedBackground[i], s.GreenBackground[i])
+	}
+	return string(text)
+}

@@ -34,4 +34,5 @@ func BenchmarkFitOnOneCore(b *testing.B) {
 		_, err := quantile.FitIslands(b.Context(), ratios, islands, quantile.Options{Tau: 8500, MinProbes: 2}, func(int) {})
 		require.NoError(b, err)
 	})
+	reference.Target(b, "x-faster", 100)
 }

@@ -42,7 +42,7 @@ func TimeR(b *testing.B, script string, args ...string) time.Duration {
 
 // Against times work, and reports how many times faster it is than R, and the
 // peak memory of one more run.
-func Against(b *testing.B, r time.Duration, work func()) {
+func Against(b *testing.B, r time.Duration, work func()) time.Duration {
 	b.Helper()
 	var times []time.Duration
 	for b.Loop() {
@@ -56,6 +56,13 @@ func Against(b *testing.B, r time.Duration, work func()) {
 		b.ReportMetric(float64(r)/float64(median(times)), "x-faster")
 	}
 	b.ReportMetric(PeakMB(work), "peak-MB")
+	return median(times)
+}
+
+// Target prints what a metric is to be at least or at most, beside it.
+func Target(b *testing.B, metric string, bound float64) {
+	b.Helper()
+	b.ReportMetric(bound, metric+"-target")
 }
 
 // SaveTSV writes a table to a temporary file, and returns its path.

@@ -24,7 +24,7 @@ func AgainstSorting(b *testing.B, e *experiment.Experiment, work func()) {
 	var working, sorting []time.Duration
 	for b.Loop() {
 		b.StopTimer()
-		sorting = append(sorting, timeSorting(e))
+		sorting = append(sorting, TimeSorting(e))
 		b.StartTimer()
 
 		started := time.Now()
@@ -35,7 +35,8 @@ func AgainstSorting(b *testing.B, e *experiment.Experiment, work func()) {
 	b.ReportMetric(float64(median(working))/float64(median(sorting)), "sorts")
 }
 
-func timeSorting(e *experiment.Experiment) (total time.Duration) {
+// TimeSorting times the yardstick once.
+func TimeSorting(e *experiment.Experiment) (total time.Duration) {
 	column := make([]float64, 0, len(e.Probes.Names))
 	for _, array := range e.Arrays {
 		for _, channel := range e.Kind.Channels() {

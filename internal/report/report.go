@@ -137,7 +137,7 @@ func show(value any) string {
 		} else if v == math.Trunc(v) || math.Abs(v) >= 1000 {
 			return fmt.Sprintf("%.0f", v)
 		}
-		return fmt.Sprintf("%.3g", v)
+		return strings.ReplaceAll(fmt.Sprintf("%.3g", v), "-", "−") // A hyphen would let the line break.
 	case []any:
 		items := make([]string, len(v))
 		for i, item := range v {

@@ -19,6 +19,9 @@ func BenchmarkComparisonsThroughHTTP(b *testing.B) {
 	for _, method := range []string{"sam", "pam", "ratio", "compare"} {
 		b.Run(method, func(b *testing.B) {
 			reference.Against(b, samr, func() { h.rows(h.run(e, method, params{"baseline": "sensitive"}), "loci") })
+			if target, ok := map[string]float64{"sam": 30, "compare": 1}[method]; ok {
+				reference.Target(b, "x-faster", target)
+			}
 		})
 	}
 }
@@ -28,4 +31,5 @@ func BenchmarkSAMAtFullSize(b *testing.B) {
 	h := start(b)
 	e, _ := h.storeIslands(b, simulate.Islands{Seed: 5, Islands: 28_200, Samples: 40, Differential: 0.02, Missing: 0.01}, "")
 	reference.Against(b, 0, func() { h.rows(h.run(e, "sam", params{"baseline": simulate.Baseline}), "loci") })
+	reference.Target(b, "peak-MB", 1000)
 }

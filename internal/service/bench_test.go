@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"dmh/api"
 	"dmh/internal/reference"
 )
 
@@ -22,20 +21,7 @@ func BenchmarkMLDAThroughHTTP(b *testing.B) {
 			reference.AgainstSorting(b, e, func() {
 				require.NotEmpty(b, h.rows(h.mlda(stored, params{"baseline": "sensitive"}), "loci"))
 			})
+			reference.Target(b, "sorts", 3)
 		})
-	}
-}
-
-// BenchmarkResultTable times the ways to read the largest table of a job.
-func BenchmarkResultTable(b *testing.B) {
-	for _, input := range reference.MLDAInputs()[1:3] {
-		e := input.Load(b)
-		h := start(b)
-		link := h.mlda(h.store(e), params{"baseline": "sensitive"}).Tables["likelihood_ratios"]
-		for _, read := range [][2]string{{"page", "offset=10000"}, {"filtered", "filter=S01.1>50"}, {"sorted", "sort=-S01.1"}, {"tsv", "format=" + string(api.TableFormatTSV)}} {
-			b.Run(input.Name+"/"+read[0], func(b *testing.B) {
-				reference.AgainstSorting(b, e, func() { h.get(link.URL + "?" + read[1]) })
-			})
-		}
 	}
 }

@@ -28,16 +28,15 @@ func fullSize(b *testing.B) *experiment.Experiment {
 }
 
 // uploadFiles streams files from the disk, so that they take none of the memory measured.
-func (h *harness) uploadFiles(params api.CreateExperimentParams, paths ...string) {
+func (h *harness) uploadFiles(params api.CreateExperimentParams, parts []api.Part, paths ...string) *api.Experiment {
 	h.tb.Helper()
-	var parts []api.Part
 	for _, path := range paths {
 		content, err := os.Open(path)
 		require.NoError(h.tb, err)
 		defer content.Close()
 		parts = append(parts, api.Part{Field: "data", FileName: filepath.Base(path), Content: content})
 	}
-	h.uploadWith(params, parts...)
+	return h.uploadWith(params, parts...)
 }
 
 // BenchmarkUploadTable times 244,000 × 80 values from the first byte to being
@@ -53,9 +52,11 @@ func BenchmarkUploadTable(b *testing.B) {
 					}
 				}
 			}
-			path := reference.SaveTSV(b, e.Wide())
+			path, values := reference.SaveTSV(b, e.Wide()), float64(e.Outline().Values)
 			h := start(b)
-			reference.Against(b, reference.TimeR(b, "read_table", path), func() { h.uploadFiles(api.CreateExperimentParams{}, path) })
+			reference.Against(b, reference.TimeR(b, "read_table", path), func() { h.uploadFiles(api.CreateExperimentParams{}, nil, path) })
+			reference.Target(b, "x-faster", 2)
+			reference.Target(b, "peak-MB", 2*8*values/1e6+100)
 		})
 	}
 }
@@ -77,6 +78,8 @@ func BenchmarkUploadScans(b *testing.B) {
 		paths = append(paths, filepath.Join(folder, fmt.Sprintf("slide%02d.gpr", i)))
 		require.NoError(b, os.WriteFile(paths[i], []byte(scan.GenePix()), 0o600))
 	}
-	h := start(b)
-	reference.Against(b, reference.TimeR(b, "read_scans", folder), func() { h.uploadFiles(api.CreateExperimentParams{Cy5: new("test")}, paths...) })
+	h, values := start(b), 2*float64(e.Outline().Values) // with the backgrounds
+	reference.Against(b, reference.TimeR(b, "read_scans", folder), func() { h.uploadFiles(api.CreateExperimentParams{Cy5: new("test")}, nil, paths...) })
+	reference.Target(b, "x-faster", 3)
+	reference.Target(b, "peak-MB", 2*8*values/1e6+100)
 }

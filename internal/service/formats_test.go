@@ -101,8 +101,9 @@ func TestRealSheets(t *testing.T) {
 }
 
 // asScans gives each array backgrounds, and swaps the dyes of every second one.
-func asScans(e *experiment.Experiment) (files []string, sheet string) {
+func asScans(e *experiment.Experiment, write func(labfiles.Scan) string) (files []string, sheet string) {
 	random := rand.New(rand.NewPCG(1, 1))
+	raw := map[experiment.Scale]func(float64) float64{experiment.Log2: math.Exp2, experiment.Raw: math.Abs}[e.Scale]
 	sheet = "file\tsample\tclass\tcy5\tcy3\n"
 	for i, id := range e.ArrayIDs() {
 		dyes := e.Kind.Channels()
@@ -113,14 +114,14 @@ func asScans(e *experiment.Experiment) (files []string, sheet string) {
 		for k, channel := range dyes {
 			for _, v := range e.Arrays[id].Values[channel] {
 				b := float64(40 + random.IntN(200))
-				foreground[k], background[k] = append(foreground[k], b*math.Exp2(v)), append(background[k], b)
+				foreground[k], background[k] = append(foreground[k], b*raw(v)), append(background[k], b)
 			}
 		}
 		name := fmt.Sprintf("slide%02d.gpr", i)
-		files = append(files, name, labfiles.Scan{
+		files = append(files, name, write(labfiles.Scan{
 			Probes: e.Probes.Names, Flags: e.Arrays[id].Flags,
 			Red: foreground[0], Green: foreground[1], RedBackground: background[0], GreenBackground: background[1],
-		}.GenePix())
+		}))
 		sheet += fmt.Sprintf("%s\t%s\t%s\t%s\t%s\n", name, id.Sample, e.Samples[i/2].Class, dyes[0], dyes[1])
 	}
 	return files, sheet
@@ -136,7 +137,7 @@ func TestPaperDataAsLabsHaveIt(t *testing.T) {
 			controls = append(controls, e.Probes.Names[row])
 		}
 	}
-	scans, scanSheet := asScans(e)
+	scans, scanSheet := asScans(e, labfiles.Scan.GenePix)
 	header, rows, _ := strings.Cut(strings.ReplaceAll(wide, "\t", ";"), "\n")
 
 	forms := map[string][]api.Part{

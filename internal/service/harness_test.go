@@ -78,7 +78,7 @@ func startOn(tb testing.TB, db *store.Store, options ...option) *harness {
 		AdminKey:    testKey,
 		Jobs:        jobs.Config{Workers: 2, Build: service.Build()},
 		Limits:      server.DefaultLimits(),
-		MemoryBytes: 8 << 30,
+		MemoryBytes: 16 << 30,
 		Logger:      slog.New(slog.NewJSONHandler(h.log, nil)),
 	}
 	for _, apply := range options {

@@ -31,7 +31,7 @@ func Select(x []float64, k int) float64 {
 		if below == 0 {
 			// The pivot is the minimum: split off all its copies at once.
 			below = partition(x, math.Nextafter(pivot, math.Inf(1)))
-			if k < below {
+			if k < below || math.IsInf(pivot, 1) {
 				return pivot
 			}
 		}

@@ -165,6 +165,23 @@ func decode(kind Kind, rows int, data []byte) Values {
 	}
 }
 
+// decodeLabels reads a whole column of text, with one name for the cells that share it.
+func decodeLabels(rows int, data []byte) Labels {
+	texts := string(data[8*rows:])
+	labels, nameAt := Labels{Names: Texts{""}, Index: make([]int32, rows)}, make([]int32, len(texts))
+	for row := range rows {
+		at := textSpan(data, row)
+		if at.offset -= 8 * rows; at.length == 0 {
+			continue
+		}
+		if nameAt[at.offset] == 0 {
+			nameAt[at.offset], labels.Names = int32(len(labels.Names)), append(labels.Names, texts[at.offset:][:at.length])
+		}
+		labels.Index[row] = nameAt[at.offset]
+	}
+	return labels
+}
+
 // textSpan returns where the text of the i-th of the given cells lies.
 func textSpan(cells []byte, i int) span {
 	return span{

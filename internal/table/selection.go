@@ -3,8 +3,11 @@ package table
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
+
+	"dmh/internal/stats"
 )
 
 // Page returns up to limit of the rows that a query selects, from offset on,
@@ -18,72 +21,127 @@ func (s Stored) Page(ctx context.Context, query Query, offset, limit int) (page 
 	return page, selected.len, err
 }
 
-// selection is the list of rows that a query yields.
+// selection is the rows that a query yields.
 type selection struct {
 	len  int
-	rows []int // nil for every row in the order stored, which needs no list
-}
-
-func (s selection) window(offset, limit int) []int {
-	from := min(offset, s.len)
-	to := from + min(limit, s.len-from)
-	if s.rows == nil {
-		return sequence(from, to)
-	}
-	return s.rows[from:to]
+	rows []int       // in the order stored; nil for every row, which needs no list
+	keys [][]float64 // to sort upwards by, with an entry for every row of the table
 }
 
 // selectRows reads only the columns that the query names.
 func (s Stored) selectRows(ctx context.Context, query Query) (selection, error) {
-	var needed []int
+	var ranges []Range
 	for _, f := range query.filters {
-		needed = append(needed, f.column)
+		ranges = append(ranges, Range{Column: f.column, Length: wholeColumn})
 	}
 	for _, key := range query.order {
-		needed = append(needed, key.column)
+		ranges = append(ranges, Range{Column: key.column, Length: wholeColumn})
 	}
-	if len(needed) == 0 {
-		return selection{len: s.Len}, nil
+	selected := selection{len: s.Len}
+	if len(ranges) == 0 {
+		return selected, nil
 	}
-	slices.Sort(needed)
-	needed = slices.Compact(needed)
-	loaded, err := s.columns(ctx, needed)
-	if err != nil {
-		return selection{}, err
-	}
+	slices.SortFunc(ranges, func(a, b Range) int { return a.Column - b.Column })
+	ranges = slices.Compact(ranges)
 	columns := make([]Values, len(s.Fields))
-	for i, position := range needed {
-		columns[position] = loaded[i]
+	err := s.Read(ctx, ranges, func(i int, data []byte) {
+		if column := ranges[i].Column; s.Fields[column].Kind == KindText {
+			columns[column] = decodeLabels(s.Len, data)
+		} else {
+			columns[column] = decode(s.Fields[column].Kind, s.Len, data)
+		}
+	})
+	if err != nil {
+		return selected, err
 	}
 
-	rows := sequence(0, s.Len)
+	selected.rows = sequence(0, s.Len)
 	for _, f := range query.filters {
-		rows = slices.DeleteFunc(rows, func(row int) bool { return !f.keep(columns[f.column].cell(row)) })
+		selected.rows = f.apply(columns[f.column], selected.rows)
 	}
-	if len(query.order) > 0 {
-		slices.SortFunc(rows, func(a, b int) int {
-			for _, key := range query.order {
-				if order := key.compare(columns[key.column].cell(a), columns[key.column].cell(b)); order != 0 {
-					return order
-				}
-			}
-			return a - b // Ties keep the stored order, so pages never overlap.
-		})
+	for _, key := range query.order {
+		selected.keys = append(selected.keys, key.numbers(columns[key.column]))
 	}
-	return selection{len: len(rows), rows: rows}, nil
+	selected.len = len(selected.rows)
+	return selected, nil
 }
 
-// compare puts missing values last, in either direction.
-func (k sortKey) compare(a, b cell) int {
-	switch {
-	case a.missing() && b.missing():
-		return 0
-	case a.missing():
-		return +1
-	case b.missing():
-		return -1
-	case k.descending:
-		a, b = b, a
+// apply tests each distinct text only once.
+func (f filter) apply(values Values, rows []int) []int {
+	labels, isText := values.(Labels)
+	if !isText {
+		return slices.DeleteFunc(rows, func(row int) bool { return !f.keep(values.cell(row)) })
 	}
-	return cmp.Or(cmp.Compare(a.number, b.number), strings.Compare(a.text, b.text))
+	passes := make([]bool, len(labels.Names))
+	for i := range passes {
+		passes[i] = f.keep(labels.Names.cell(i))
+	}
+	return slices.DeleteFunc(rows, func(row int) bool { return !passes[labels.Index[row]] })
+}
+
+// numbers stands for a column by numbers that rise in the key's order, with missing
+// values last in either direction.
+func (k sortKey) numbers(values Values) []float64 {
+	keys := make([]float64, values.Len())
+	if labels, isText := values.(Labels); isText {
+		ranks := ranksOf(labels.Names)
+		for row, name := range labels.Index {
+			keys[row] = ranks[name]
+		}
+	} else {
+		copy(keys, Floats(values))
+	}
+	sign := float64(1 - 2*stats.Indicator(k.descending))
+	for row, v := range keys {
+		if keys[row] = sign * v; (cell{number: v}).missing() {
+			keys[row] = math.Inf(1)
+		}
+	}
+	return keys
+}
+
+func ranksOf(names Texts) []float64 {
+	order, ranks := sequence(0, len(names)), make([]float64, len(names))
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
+	for rank, i := range order {
+		if ranks[i] = float64(rank) + names.cell(i).number; rank > 0 && names[i] == names[order[rank-1]] {
+			ranks[i] = ranks[order[rank-1]]
+		}
+	}
+	return ranks
+}
+
+// window returns some of the rows in their final order. It sorts only those whose first
+// key lies within the window's, so a page of a million rows takes linear time.
+func (s selection) window(offset, limit int) []int {
+	from := min(offset, s.len)
+	to := from + min(limit, s.len-from)
+	switch {
+	case s.rows == nil || from == to:
+		return sequence(from, to)
+	case s.keys == nil:
+		return s.rows[from:to]
+	}
+
+	first := Pick(s.keys[0], s.rows)
+	low := stats.Select(first, from)
+	high := stats.Select(first[from:], to-1-from)
+	var within []int
+	before := 0
+	for _, row := range s.rows {
+		if key := s.keys[0][row]; key >= low && key <= high {
+			within = append(within, row)
+		} else {
+			before += stats.Indicator(key < low)
+		}
+	}
+	slices.SortFunc(within, func(a, b int) int {
+		for _, key := range s.keys {
+			if key[a] != key[b] {
+				return cmp.Compare(key[a], key[b])
+			}
+		}
+		return a - b // Ties keep the stored order, so pages never overlap.
+	})
+	return within[from-before : to-before]
 }

@@ -21,7 +21,7 @@ async function resultsView(job, signal) {
   return [
     warnings(job.warnings),
     facts(summary.filter(([name]) => headline.test(name))),
-    job.params.baseline ? quiet(`Between the classes, hyper means more methylated in ${show(job.params.case)} than in ${show(job.params.baseline)}.`) : "",
+    job.params.baseline ? quiet(`${job.tables.differential ? "In the table differential" : "Here"}, hyper means more methylated in ${show(job.params.case)} than in ${show(job.params.baseline)}.`) : "",
     el("details", {}, el("summary", {}, "Parameters and other figures"), facts([...Object.entries(job.params), ...summary.filter(([name]) => !headline.test(name))])),
     row(download("Report", `${path}/report`, "report.html", outcome, signal), download("Everything as a zip", `${path}/archive`, `dmh-${job.id}.zip`, outcome, signal)),
     outcome,
