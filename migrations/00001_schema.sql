@@ -45,11 +45,17 @@ CREATE TABLE idempotency_keys (
 );
 CREATE INDEX ON idempotency_keys (expires_at);
 
+-- An object's keys, each with its value as text: the form in which a query string gives
+-- them. They are hashed because an index entry cannot be long.
+CREATE FUNCTION text_pairs(object jsonb) RETURNS bytea[] LANGUAGE sql IMMUTABLE STRICT
+RETURN ARRAY(SELECT sha256(convert_to(length(key) || ':' || key || value, 'UTF8')) FROM jsonb_each_text(object) WHERE value IS NOT NULL);
+
 CREATE TABLE experiments (
     id            uuid PRIMARY KEY,
     project_id    uuid NOT NULL REFERENCES projects,
     external_id   text,
     metadata      jsonb,
+    pairs         bytea[] GENERATED ALWAYS AS (text_pairs(metadata)) STORED,
     name          text NOT NULL,
     extends       uuid, -- a record only: the data is copied, and the other may be deleted
     kind          text NOT NULL,
@@ -69,6 +75,7 @@ CREATE TABLE experiments (
 );
 CREATE INDEX ON experiments (project_id, id);
 CREATE INDEX ON experiments (project_id, updated_at);
+CREATE INDEX ON experiments USING gin (pairs) WITH (fastupdate = off);
 
 CREATE TABLE jobs (
     id            uuid PRIMARY KEY,
@@ -76,6 +83,7 @@ CREATE TABLE jobs (
     experiment_id uuid NOT NULL REFERENCES experiments,
     external_id   text,
     metadata      jsonb,
+    pairs         bytea[] GENERATED ALWAYS AS (text_pairs(metadata)) STORED,
     method        text NOT NULL,
     params        jsonb NOT NULL,
     samples       jsonb NOT NULL,
@@ -104,6 +112,8 @@ CREATE INDEX ON jobs (project_id, id);
 CREATE INDEX ON jobs (project_id, updated_at);
 CREATE INDEX ON jobs (project_id) WHERE finished_at IS NULL;
 CREATE INDEX ON jobs (state, id);
+CREATE INDEX ON jobs (method, id);
+CREATE INDEX ON jobs USING gin (pairs) WITH (fastupdate = off);
 
 -- A change holds its project's row until it commits, so a project's changes get rising
 -- times in the order that they become visible, and a client that polls by time misses none.
@@ -122,10 +132,6 @@ $$;
 
 CREATE TRIGGER take_turn BEFORE UPDATE ON experiments FOR EACH ROW EXECUTE FUNCTION take_turn();
 CREATE TRIGGER take_turn BEFORE INSERT OR UPDATE OF state ON jobs FOR EACH ROW EXECUTE FUNCTION take_turn();
-
--- Whether an object has each of the wanted keys, with a value that reads as the wanted text.
-CREATE FUNCTION has_values(object jsonb, wanted jsonb) RETURNS boolean LANGUAGE sql IMMUTABLE
-RETURN NOT EXISTS (SELECT FROM jsonb_each_text(wanted) AS w WHERE object ->> w.key IS DISTINCT FROM w.value);
 
 -- +goose StatementBegin
 CREATE FUNCTION announce_job_end() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -85,7 +85,7 @@ func (s Scope) Experiments(ctx context.Context, filter ExperimentFilter, page Pa
 		WHERE project_id = @project AND (@name::text IS NULL OR name = @name) AND `+hasTags+`
 		AND (@sample_id::text IS NULL AND @sample_metadata::jsonb IS NULL OR EXISTS (
 			SELECT FROM jsonb_array_elements(samples) AS sample
-			WHERE (@sample_id IS NULL OR sample->>'external_id' = @sample_id) AND has_values(sample->'metadata', @sample_metadata)))`,
+			WHERE (@sample_id IS NULL OR sample->>'external_id' = @sample_id) AND (@sample_metadata IS NULL OR text_pairs(sample->'metadata') @> text_pairs(@sample_metadata))))`,
 		page, pgx.StrictNamedArgs{
 			"project": s.ProjectID, "name": filter.Name, "external_id": filter.ExternalID, "metadata": filter.Metadata,
 			"sample_id": filter.Sample.ExternalID, "sample_metadata": filter.Sample.Metadata,

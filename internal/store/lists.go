@@ -56,4 +56,4 @@ type TagFilter struct {
 	Metadata   map[string]string // each value as text
 }
 
-const hasTags = `(@external_id::text IS NULL OR external_id = @external_id) AND (@metadata::jsonb IS NULL OR has_values(metadata, @metadata))`
+const hasTags = `(@external_id::text IS NULL OR external_id = @external_id) AND (@metadata::jsonb IS NULL OR pairs @> text_pairs(@metadata))`
