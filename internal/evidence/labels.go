@@ -40,11 +40,11 @@ func strength(loci []Locus) (sum float64) {
 // CheckLabels tries every other labelling, or most random ones. Exchanging the two
 // classes whole is not a wrong labelling.
 func (s Study) CheckLabels(ctx context.Context, loci []Locus, most int, progress func(total int) (labellingDone func())) (LabelCheck, error) {
-	count, labelling := s.Labels.Labellings(most, s.Seed)
-	tried, done := make([]Relabelling, count), progress(count)
-	err := parallel.Each(ctx, count, func(i int) {
+	labellings := s.Labels.Labellings(most, s.Seed)
+	tried, done := make([]Relabelling, labellings.Count), progress(labellings.Count)
+	err := parallel.Each(ctx, labellings.Count, func(i int) {
 		defer done()
-		labels := labelling(i)
+		labels := labellings.At(i)
 		if slices.Equal(labels, s.Labels) || slices.EqualFunc(labels, s.Labels, func(a, b bool) bool { return a != b }) {
 			return
 		}

@@ -60,24 +60,30 @@ func (m *matrix) statistics(labels twoclass.Labels, work *workspace) (difference
 	sums, absent := work.differences, work.errs
 	clear(sums)
 	clear(absent)
-	_, cases := labels.Split()
-	for _, sample := range cases {
+	// Always summing the first sample's class makes exchanged labels give exactly opposite
+	// differences, which matters where a permuted d ties with a cut point.
+	baseline, summed := labels.Split()
+	sign := 1.0
+	if !labels[0] {
+		summed, sign = baseline, -1
+	}
+	for _, sample := range summed {
 		floats.Add(sums, m.columns[sample])
 		for _, i := range m.gaps[sample] {
 			absent[i]++
 		}
 	}
 	for i, sum := range sums {
-		all, inCase := m.counts[i], float64(len(cases))-absent[i]
+		all, inClass := m.counts[i], float64(len(summed))-absent[i]
 		factor := 0.0 // 1/n₁ + 1/n₂
-		if inCase > 0 && inCase < all {
-			factor = all / (inCase * (all - inCase))
+		if inClass > 0 && inClass < all {
+			factor = all / (inClass * (all - inClass))
 		}
 		within := m.squares[i] - sum*sum*factor
 		if within < roundingShare*m.squares[i] {
 			within = 0
 		}
-		work.differences[i], work.errs[i] = sum*factor, math.Sqrt(factor*within/(all-2))
+		work.differences[i], work.errs[i] = sign*sum*factor, math.Sqrt(factor*within/(all-2))
 	}
 	return work.differences, work.errs
 }

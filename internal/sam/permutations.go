@@ -20,22 +20,37 @@ const lanes = 16
 // permutations streams the d of each labelling, twice, and keeps none of them.
 type permutations struct {
 	*matrix
+	twoclass.Labellings
 
-	s0        float64
-	count     int
-	labelling func(i int) twoclass.Labels
-	progress  func(float64)
-	done      atomic.Int64
+	s0       float64
+	progress func(float64)
+	done     atomic.Int64
 }
 
 // each calls visit for every permutation, never twice at once with one lane.
 func (p *permutations) each(ctx context.Context, visit func(lane int, sorted []stats.Ranked)) error {
+	distinct := p.Count
+	if p.Mirrored {
+		distinct /= 2
+	}
 	return parallel.EachWith(ctx, lanes, func(work *workspace, lane int) {
-		for i := lane; i < p.count && ctx.Err() == nil; i += lanes {
-			visit(lane, p.sortedD(p.labelling(i), p.s0, work))
-			p.progress(float64(p.done.Add(1)) / float64(2*p.count))
+		for i := lane; i < distinct && ctx.Err() == nil; i += lanes {
+			sorted := p.sortedD(p.At(i), p.s0, work)
+			if visit(lane, sorted); p.Mirrored {
+				visit(lane, negate(sorted))
+			}
+			p.progress(float64(p.done.Add(1)) / float64(2*distinct))
 		}
 	})
+}
+
+// negate changes the values' signs in place, and keeps them sorted.
+func negate(sorted []stats.Ranked) []stats.Ranked {
+	slices.Reverse(sorted)
+	for i := range sorted {
+		sorted[i].Value = -sorted[i].Value
+	}
+	return sorted
 }
 
 // expectedOrder returns the mean d of each rank.
@@ -49,7 +64,7 @@ func (p *permutations) expectedOrder(ctx context.Context) ([]float64, error) {
 	})
 	means := make([]float64, n)
 	for lane := range slices.Chunk(sums, n) {
-		floats.AddScaled(means, 1/float64(p.count), lane)
+		floats.AddScaled(means, 1/float64(p.Count), lane)
 	}
 	return means, err
 }
@@ -80,7 +95,7 @@ func (p *permutations) countFalse(ctx context.Context, observed []stats.Ranked, 
 		return 0, err
 	}
 
-	last, inside := float64(p.count*len(observed)-1), 0
+	last, inside := float64(p.Count*len(observed)-1), 0
 	for i := range observed {
 		below := 0
 		for _, t := range tallies {
@@ -117,7 +132,7 @@ func (p *permutations) medianCount(tallies []tally, delta int) float64 {
 	}
 	median, seen := 0.0, 0
 	for _, count := range slices.Sorted(maps.Keys(frequencies)) {
-		for _, middle := range []int{(p.count - 1) / 2, p.count / 2} {
+		for _, middle := range []int{(p.Count - 1) / 2, p.Count / 2} {
 			if middle >= seen && middle < seen+frequencies[count] {
 				median += float64(count) / 2
 			}

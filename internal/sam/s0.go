@@ -1,12 +1,16 @@
 package sam
 
 import (
+	"context"
+	"errors"
 	"math"
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"dmh/internal/parallel"
 	"dmh/internal/stats"
 )
 
@@ -21,8 +25,8 @@ const (
 )
 
 // chooseS0 returns the quantile of the standard errors that, added to them, makes
-// the spread of d depend least on them. It is NaN if they are all zero.
-func chooseS0(differences, errs []float64) float64 {
+// the spread of d depend least on them.
+func chooseS0(ctx context.Context, differences, errs []float64) (float64, error) {
 	n := len(errs)
 	sorted, numerators := make([]float64, n), make([]float64, n)
 	for rank, e := range new(stats.Sorter).Sort(errs) {
@@ -30,25 +34,33 @@ func chooseS0(differences, errs []float64) float64 {
 	}
 	above := func(bound float64) int { return sort.Search(n, func(i int) bool { return sorted[i] > bound }) }
 	if above(0) == n {
-		return math.NaN()
+		return 0, errors.New("no probe varies within the classes")
+	}
+
+	// Leaving out the zeros keeps s0 positive, and so every d finite.
+	positive := sorted[above(0):]
+	if n < minBinned {
+		return stats.SortedQuantile(positive, fallback), nil
 	}
 
 	ends := make([]int, bins)
 	for i := range ends {
 		ends[i] = above(stats.SortedQuantile(sorted, float64(i+1)/bins))
 	}
-	best, least := fallback, math.Inf(1)
-	for i := 0; i < candidates && n >= minBinned; i++ {
-		level, s0 := float64(i)/(candidates-1), 0.0
+	ends = slices.Compact(ends)
+	variations := make([]float64, candidates)
+	err := parallel.Each(ctx, candidates, func(i int) {
+		s0 := 0.0
 		if i > 0 {
-			s0 = stats.SortedQuantile(sorted, level)
+			s0 = stats.SortedQuantile(sorted, float64(i)/(candidates-1))
 		}
-		if variation := spreadVariation(numerators, sorted, slices.Compact(slices.Clone(ends)), s0); variation < least {
-			best, least = level, variation
-		}
+		variations[i] = spreadVariation(numerators, sorted, ends, s0)
+	})
+	best := floats.MinIdx(variations)
+	if math.IsNaN(variations[best]) {
+		return stats.SortedQuantile(positive, fallback), err
 	}
-	// Leaving out the zeros keeps s0 positive, and so every d finite.
-	return stats.SortedQuantile(sorted[above(0):], best)
+	return stats.SortedQuantile(positive, float64(best)/(candidates-1)), err
 }
 
 // spreadVariation returns the coefficient of variation of the bins' MADs of d.

@@ -56,18 +56,18 @@ func Run(ctx context.Context, data twoclass.Data, opts Options, progress func(fl
 	}
 	var work workspace
 	differences, errs := m.statistics(data.Labels, &work)
-	if r.S0 = chooseS0(differences, errs); math.IsNaN(r.S0) {
-		return r, errors.New("no probe varies within the classes")
+	var err error
+	if r.S0, err = chooseS0(ctx, differences, errs); err != nil {
+		return r, err
 	}
 	observed := slices.Clone(m.sortedD(data.Labels, r.S0, &work))
 
-	null := permutations{matrix: m, s0: r.S0, progress: progress}
-	null.count, null.labelling = data.Labels.Labellings(opts.Permutations, opts.Seed)
+	null := permutations{matrix: m, Labellings: data.Labels.Labellings(opts.Permutations, opts.Seed), s0: r.S0, progress: progress}
 	expected, err := null.expectedOrder(ctx)
 	if err != nil {
 		return r, err
 	}
-	r.Permutations, r.Cutoffs = null.count, cutoffs(observed, expected)
+	r.Permutations, r.Cutoffs = null.Count, cutoffs(observed, expected)
 	if r.Pi0, err = null.countFalse(ctx, observed, r.Cutoffs); err != nil {
 		return r, err
 	}

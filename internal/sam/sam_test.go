@@ -23,18 +23,29 @@ func run(t *testing.T, data twoclass.Data) sam.Result {
 	return r
 }
 
-// The expected values are samr 3.0's, on all the permutations of the same numbers.
-func TestDeltaTableMatchesSamr(t *testing.T) {
-	var data twoclass.Data
-	for j := 1.0; j <= 7; j++ {
+// waves makes data by a formula that R can repeat.
+func waves(baselines, cases float64) (data twoclass.Data) {
+	for j := 1.0; j <= baselines+cases; j++ {
 		var column []float64
 		for i := 1.0; i <= 600; i++ {
-			shift := float64(stats.Indicator(j > 3 && math.Mod(i, 4) == 0)) * (math.Mod(i, 5) - 1.5) * 2
+			shift := float64(stats.Indicator(j > baselines && math.Mod(i, 4) == 0)) * (math.Mod(i, 5) - 1.5) * 2
 			column = append(column, math.Sin(i*i*0.37+j*j*i*1.3)*(1+math.Mod(i, 7)/2)+shift)
 		}
-		data.Columns, data.Labels = append(data.Columns, column), append(data.Labels, j > 3)
+		data.Columns, data.Labels = append(data.Columns, column), append(data.Labels, j > baselines)
 	}
-	r := run(t, data)
+	return data
+}
+
+// Here and below the expected values are samr 3.0's, on all the permutations of the same numbers.
+func TestEqualClassesMatchSamr(t *testing.T) {
+	r := run(t, waves(4, 4))
+	assert.Equal(t, 70, r.Permutations)
+	assert.InEpsilon(t, 1.76780414543, r.S0, 1e-9)
+	assert.InEpsilon(t, 0.826666666667, r.Pi0, 1e-9)
+}
+
+func TestDeltaTableMatchesSamr(t *testing.T) {
+	r := run(t, waves(3, 4))
 	assert.Equal(t, 35, r.Permutations)
 	assert.InEpsilon(t, 1.94774044034, r.S0, 1e-9)
 	assert.InEpsilon(t, 0.82, r.Pi0, 1e-9)

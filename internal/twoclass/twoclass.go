@@ -28,27 +28,35 @@ func (l Labels) Split() (baseline, cases []int) {
 	return baseline, cases
 }
 
-// Labellings returns the number of ways to deal the labels anew, and a function that
-// makes each. They are all the distinct ones, or if those exceed most, that many
-// random ones.
-func (l Labels) Labellings(most int, seed uint64) (int, func(i int) Labels) {
+// Labellings are ways to deal the labels anew.
+type Labellings struct {
+	Count int
+	At    func(i int) Labels
+
+	// Mirrored says that the second half is the first with the classes exchanged.
+	Mirrored bool
+}
+
+// Labellings returns all the distinct ones, or if those exceed most, that many random ones.
+func (l Labels) Labellings(most int, seed uint64) Labellings {
 	_, cases := l.Split()
 	n, k := len(l), min(len(cases), len(l)-len(cases))
 	if math.Round(combin.GeneralizedBinomial(float64(n), float64(k))) > float64(most) {
-		return most, func(i int) Labels {
+		return Labellings{Count: most, At: func(i int) Labels {
 			shuffled := slices.Clone(l)
 			random(seed, i).Shuffle(n, func(a, b int) { shuffled[a], shuffled[b] = shuffled[b], shuffled[a] })
 			return shuffled
-		}
+		}}
 	}
-	return combin.Binomial(n, k), func(i int) Labels {
+	// In the order of combinations, those that hold the first sample come first.
+	return Labellings{Count: combin.Binomial(n, k), Mirrored: 2*k == n, At: func(i int) Labels {
 		smaller := k == len(cases)
 		labels := slices.Repeat(Labels{!smaller}, n)
 		for _, sample := range combin.IndexToCombination(nil, i, n, k) {
 			labels[sample] = smaller
 		}
 		return labels
-	}
+	}}
 }
 
 // Resample draws, in each sample's place, one of its class.
