@@ -25,19 +25,22 @@ type matrix struct {
 }
 
 func newMatrix(data twoclass.Data, summaries []stats.TwoSample) *matrix {
-	m := &matrix{gaps: make([][]int32, len(data.Columns))}
+	n := len(summaries)
+	m := &matrix{rows: make([]int, 0, n), counts: make([]float64, 0, n), gaps: make([][]int32, len(data.Columns))}
+	means, varies := make([]float64, 0, n), make([]bool, 0, n)
 	for row, s := range summaries {
 		if s.Testable() {
 			m.rows, m.counts = append(m.rows, row), append(m.counts, s.Baselines+s.Cases)
+			means, varies = append(means, s.Mean()), append(varies, !s.IsConstant())
 		}
 	}
 	m.squares = make([]float64, len(m.rows))
 	for sample, values := range data.Columns {
 		column := make([]float64, len(m.rows))
 		for i, row := range m.rows {
-			if v := values[row] - summaries[row].Mean(); math.IsNaN(v) {
+			if v := values[row] - means[i]; math.IsNaN(v) {
 				m.gaps[sample] = append(m.gaps[sample], int32(i))
-			} else if !summaries[row].IsConstant() {
+			} else if varies[i] {
 				column[i], m.squares[i] = v, m.squares[i]+v*v
 			}
 		}

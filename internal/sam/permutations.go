@@ -23,6 +23,7 @@ type permutations struct {
 	twoclass.Labellings
 
 	s0       float64
+	share    *nullShare
 	progress func(float64)
 	done     atomic.Int64
 }
@@ -58,6 +59,7 @@ func (p *permutations) expectedOrder(ctx context.Context) ([]float64, error) {
 	n := len(p.rows)
 	sums := make([]float64, lanes*n)
 	err := p.each(ctx, func(lane int, sorted []stats.Ranked) {
+		p.share.coarse.add(sorted)
 		for rank, d := range sorted {
 			sums[lane*n+rank] += d.Value
 		}
@@ -69,64 +71,37 @@ func (p *permutations) expectedOrder(ctx context.Context) ([]float64, error) {
 	return means, err
 }
 
-// tally is what one lane has seen.
-type tally struct {
-	beyond [deltas]map[int]int // for each Δ, how many permutations had each count
-	below  []int               // for each observed d, how many permuted ones are smaller
-}
+// tally says, for each Δ, how many of a lane's permutations had each count beyond the cut points.
+type tally [deltas]map[int]int
 
-// countFalse fills in the cut-offs' false calls, and returns π₀: twice the share of
-// the observed d that lie between the quartiles of all the permuted ones, up to 1.
-func (p *permutations) countFalse(ctx context.Context, observed []stats.Ranked, table []Cutoff) (float64, error) {
+// countFalse fills in the cut-offs' false calls, and returns π₀.
+func (p *permutations) countFalse(ctx context.Context, table []Cutoff) (float64, error) {
 	tallies := make([]tally, lanes)
 	for lane := range tallies {
-		tallies[lane].below = make([]int, len(observed))
 		for i := range table {
-			tallies[lane].beyond[i] = map[int]int{}
+			tallies[lane][i] = map[int]int{}
 		}
 	}
+	p.share.narrow()
 	err := p.each(ctx, func(lane int, sorted []stats.Ranked) {
 		for i, c := range table {
-			tallies[lane].beyond[i][countBelow(sorted, c.Low)+countAbove(sorted, c.High)]++
+			tallies[lane][i][countBelow(sorted, c.Low)+countAbove(sorted, c.High)]++
 		}
-		addRanks(tallies[lane].below, observed, sorted)
+		for _, block := range p.share.fine {
+			block.add(sorted)
+		}
 	})
-	if err != nil {
-		return 0, err
-	}
-
-	last, inside := float64(p.Count*len(observed)-1), 0
-	for i := range observed {
-		below := 0
-		for _, t := range tallies {
-			below += t.below[i]
-		}
-		inside += stats.Indicator(float64(below) > last/4 && float64(below) < 3*last/4)
-	}
-	pi0 := min(2*float64(inside)/float64(len(observed)), 1)
+	pi0 := p.share.estimate()
 	for i := range table {
 		table[i].False = pi0 * p.medianCount(tallies, i)
 	}
-	return pi0, nil
-}
-
-// addRanks adds to each observed value's total the number of others below it.
-func addRanks(totals []int, observed, others []stats.Ranked) {
-	i := 0
-	for j := 0; i < len(observed) && j < len(others); {
-		passed := stats.Indicator(others[j].Value < observed[i].Value)
-		totals[i] += j * (1 - passed)
-		i, j = i+1-passed, j+passed
-	}
-	for ; i < len(observed); i++ {
-		totals[i] += len(others)
-	}
+	return pi0, err
 }
 
 func (p *permutations) medianCount(tallies []tally, delta int) float64 {
 	frequencies := map[int]int{}
 	for _, t := range tallies {
-		for count, times := range t.beyond[delta] {
+		for count, times := range t[delta] {
 			frequencies[count] += times
 		}
 	}

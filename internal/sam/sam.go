@@ -63,12 +63,13 @@ func Run(ctx context.Context, data twoclass.Data, opts Options, progress func(fl
 	observed := slices.Clone(m.sortedD(data.Labels, r.S0, &work))
 
 	null := permutations{matrix: m, Labellings: data.Labels.Labellings(opts.Permutations, opts.Seed), s0: r.S0, progress: progress}
+	null.share = newNullShare(observed, null.Count)
 	expected, err := null.expectedOrder(ctx)
 	if err != nil {
 		return r, err
 	}
 	r.Permutations, r.Cutoffs = null.Count, cutoffs(observed, expected)
-	if r.Pi0, err = null.countFalse(ctx, observed, r.Cutoffs); err != nil {
+	if r.Pi0, err = null.countFalse(ctx, r.Cutoffs); err != nil {
 		return r, err
 	}
 
