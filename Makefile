@@ -3,20 +3,32 @@ TOOL := go tool -modfile=tools/go.mod
 # The race detector needs a C compiler on Linux; without one the tests run plain.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: demo test build lint format generate check-generated bench postgres
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+BUILD := CGO_ENABLED=0 go build -trimpath
+
+.PHONY: demo test build release lint format generate check-generated bench postgres
 
 demo: postgres
 	go run ./cmd/dmh demo
 
 test: postgres
-	go test $(RACE) ./...
+	go test $(RACE) -timeout 30m ./...
 
 build:
-	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/dmh ./cmd/dmh
+	$(BUILD) -o bin/dmh ./cmd/dmh
+
+release: $(PLATFORMS:%=release-%)
+
+release-%:
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -ldflags=-s -o dist/dmh-$*/dmh ./cmd/dmh
+	cp -R README.md CHANGELOG.md openapi.yaml docs deploy examples dist/dmh-$*
+	tar -czf dist/dmh-$*.tar.gz -C dist dmh-$*
+	rm -r dist/dmh-$*
 
 lint:
 	go vet ./...
 	$(TOOL) golangci-lint run ./...
+	cd internal/web && npm ci --no-audit --no-fund && npm run check
 
 format:
 	$(TOOL) golangci-lint run --fix ./...
@@ -31,8 +43,10 @@ check-generated:
 	go mod tidy -diff
 
 # One package at a time, so that the benchmarks do not compete for cores.
+# BENCH narrows the run, as in: make bench BENCH=MLDA
+BENCH ?= .
 bench: postgres
-	go test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 1h ./internal/analysis ./internal/quantile ./internal/service
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 2s -timeout 3h ./internal/analysis ./internal/quantile ./internal/service ./cmd/dmh
 
 postgres:
 	@go run ./internal/localpg/findpg >/dev/null 2>&1 || sh scripts/install-postgres.sh

@@ -30,10 +30,10 @@ type cluster struct {
 
 func newCluster(tb testing.TB, env ...string) *cluster {
 	tb.Helper()
-	folder, err := os.MkdirTemp("/tmp", "dmh-cluster-") // short enough for a socket's path
+	folder, err := os.MkdirTemp("/tmp", "dmh-cluster-") //nolint:usetesting // It must be short enough for a socket's path
 	require.NoError(tb, err)
 	c := &cluster{tb: tb, folder: folder, url: "postgres:///postgres?user=dmh&port=5432&host=" + filepath.Join(folder, "sockets")}
-	c.env = append(env, "DMH_DATABASE_URL="+c.url, "DMH_ADMIN_KEY="+clusterKey, "DMH_WEBHOOK_NETWORKS=127.0.0.1/32")
+	c.env = append([]string{"DMH_DATABASE_URL=" + c.url, "DMH_ADMIN_KEY=" + clusterKey, "DMH_WEBHOOK_NETWORKS=127.0.0.1/32"}, env...)
 	c.startPostgres()
 	tb.Cleanup(func() {
 		require.NoError(tb, c.postgres.Stop())

@@ -5,7 +5,6 @@ package evidence
 
 import (
 	"context"
-
 	"math"
 	"slices"
 	"sync"

@@ -6,12 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"dmh/internal/stats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"dmh/internal/stats"
 )
 
 // panel is a plot with the marks that these figures are made of.
@@ -133,10 +134,8 @@ func (p panel) vertical(name string, x float64, c color.Color) {
 	p.line(name, []float64{x, x}, []float64{p.Y.Min, p.Y.Max}, c, dashed)
 }
 
-func (p panel) rectangle(left, right, bottom, top float64, c color.Color) *plotter.Polygon {
-	box := &plotter.Polygon{Color: c, XYs: []plotter.XYs{{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}}}
-	p.Add(box)
-	return box
+func (p panel) rectangle(left, right, bottom, top float64, c color.Color) {
+	p.Add(&plotter.Polygon{Color: c, XYs: []plotter.XYs{{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}}})
 }
 
 // histogram draws the logarithm of each count if logged, which shows a tail of single

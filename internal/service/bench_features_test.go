@@ -24,7 +24,7 @@ import (
 const yardstick = 22 * time.Millisecond
 
 // drain makes a plain HTTP request, and keeps none of the answer.
-func (h *harness) drain(path string) int64 {
+func (h *harness) drain(path string) {
 	h.tb.Helper()
 	request, err := http.NewRequestWithContext(h.tb.Context(), http.MethodGet, h.url+path, nil)
 	require.NoError(h.tb, err)
@@ -32,10 +32,9 @@ func (h *harness) drain(path string) int64 {
 	response, err := h.http.Do(request)
 	require.NoError(h.tb, err)
 	defer response.Body.Close()
-	size, err := io.Copy(io.Discard, response.Body)
+	_, err = io.Copy(io.Discard, response.Body)
 	require.NoError(h.tb, err)
 	require.Equal(h.tb, http.StatusOK, response.StatusCode, path)
-	return size
 }
 
 // timed runs one step of a benchmark, against a target if that is not 0.

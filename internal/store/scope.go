@@ -13,8 +13,10 @@ var (
 	// ErrTaken reports a name or an external id that is in use.
 	ErrTaken = errors.New("already in use")
 
-	// ErrQueueFull and ErrStorageFull report a project that has reached its quota.
-	ErrQueueFull   = errors.New("the project's queue is full")
+	// ErrQueueFull reports a project that has its quota of unfinished jobs.
+	ErrQueueFull = errors.New("the project's queue is full")
+
+	// ErrStorageFull reports a project that has its quota of bytes.
 	ErrStorageFull = errors.New("the project's storage is full")
 )
 
