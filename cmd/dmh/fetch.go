@@ -127,7 +127,8 @@ func newBar(title string, total int64, options ...progressbar.Option) *progressb
 		screen = os.Stderr
 	}
 	return progressbar.NewOptions64(total, append(options, progressbar.OptionSetWriter(screen), progressbar.OptionSetDescription(title),
-		progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))...)
+		progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0))...) // The spinner's own goroutine reads the bar without its lock.
 }
 
 func newBytesBar(title string, total int64) *progressbar.ProgressBar {
