@@ -68,7 +68,7 @@ func (s *Server) reserve(ctx context.Context, lease *memory.Lease, bytes int64, 
 	defer cancel()
 	switch err := lease.Ensure(waiting, bytes); {
 	case errors.Is(err, memory.ErrTooLarge):
-		return statusErrorf(http.StatusRequestEntityTooLarge, "the experiment is %w", err)
+		return statusErrorf(http.StatusRequestEntityTooLarge, "the request is %w", err)
 	case err != nil:
 		return retryAfter(busyPause, statusErrorf(http.StatusServiceUnavailable, "the server's memory is taken by other work; nothing was stored, so send this again"))
 	}

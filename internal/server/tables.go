@@ -19,10 +19,15 @@ import (
 	"dmh/internal/table"
 )
 
-// maxPageCells shortens the pages of very wide tables, which are built in memory.
-const maxPageCells = 2_000_000
+const (
+	// maxPageCells shortens the pages of very wide tables, which are built in memory.
+	maxPageCells = 2_000_000
 
-func (*Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject) (GetJobTableResponseObject, error) {
+	// A query that needs less memory than smallQueryBytes does not queue for it behind jobs.
+	smallQueryBytes = 16 << 20
+)
+
+func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject) (GetJobTableResponseObject, error) {
 	stored, err := jobTable(ctx, request.ID, request.Table)
 	if err != nil {
 		return nil, err
@@ -35,16 +40,30 @@ func (*Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject
 
 	if format := valueOf(params.Format); format != "" && format != api.TableFormatJSON {
 		return download{name: stored.Name, extension: string(format), write: func(w io.Writer) error {
-			return export(ctx, w, stored, query, format)
+			return s.withMemory(ctx, stored.WorkingBytes(query), func() error { return export(ctx, w, stored, query, format) })
 		}}, nil
 	}
 
-	rows, total, err := stored.Page(ctx, query, *params.Offset, min(*params.Limit, maxPageCells/len(stored.Fields)))
-	page := tablePage{rows: rows, total: total}
-	if end := *params.Offset + rows.Len(); end < total {
+	var page tablePage
+	err = s.withMemory(ctx, stored.WorkingBytes(query), func() (err error) {
+		page.rows, page.total, err = stored.Page(ctx, query, *params.Offset, min(*params.Limit, maxPageCells/len(stored.Fields)))
+		return err
+	})
+	if end := *params.Offset + page.rows.Len(); end < page.total {
 		page.next = sameURLWith(ctx, "offset", strconv.Itoa(end))
 	}
 	return page, err
+}
+
+func (s *Server) withMemory(ctx context.Context, bytes int64, query func() error) error {
+	if bytes >= smallQueryBytes {
+		lease := s.Memory.Lease()
+		defer lease.Release()
+		if err := s.reserve(ctx, lease, bytes, s.Limits.MemoryWait); err != nil {
+			return err
+		}
+	}
+	return query()
 }
 
 func export(ctx context.Context, w io.Writer, stored table.Stored, query table.Query, format api.TableFormat) error {

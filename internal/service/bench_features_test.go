@@ -70,8 +70,12 @@ func BenchmarkFeatures(b *testing.B) {
 				for i := range 77 {
 					genes = append(genes, fmt.Sprintf("GENE%05d", 1+3*i))
 				}
-				timed(b, "quantile-sweep", took, func() { h.run(e, "quantile-sweep", params{"methylated": genes[:30], "unmethylated": genes[30:]}) })
-				timed(b, "report", took, func() { h.drain(jobPath(job) + "/report") })
+				target := took
+				if took < yardstick {
+					target = 0 // A tiny job is all fixed costs.
+				}
+				timed(b, "quantile-sweep", target, func() { h.run(e, "quantile-sweep", params{"methylated": genes[:30], "unmethylated": genes[30:]}) })
+				timed(b, "report", target, func() { h.drain(jobPath(job) + "/report") })
 			} else {
 				for _, method := range []string{"sam", "pam", "ratio", "compare"} {
 					timed(b, method, 0, func() { h.run(e, method, compared) })

@@ -16,6 +16,7 @@ import (
 	"dmh/api"
 	"dmh/internal/pgtest"
 	"dmh/internal/service"
+	"dmh/internal/simulate"
 	"dmh/internal/store"
 )
 
@@ -100,6 +101,20 @@ func TestUploadsWaitForMemoryOrAreTurnedAway(t *testing.T) {
 		return h.send(http.MethodPost, "/v1/experiments?dry_run=true", tinyTable).status == http.StatusOK
 	}, "it is given back")
 	h.assertLimit(h.send(http.MethodPost, "/v1/experiments", rows(100_000)), http.StatusRequestEntityTooLarge, "", "too large for this server")
+}
+
+func TestLargeQueriesNeedMemoryAndPlainPagesDoNot(t *testing.T) {
+	simulation, err := simulate.Digestion{Seed: 7, Probes: 40_000, Samples: 6, Loci: 300}.Simulate()
+	require.NoError(t, err)
+	h := start(t)
+	scores := jobPath(h.run(h.store(simulation.Experiment), "ratio", params{"baseline": "sensitive"})) + "/scores?format="
+	cramped := startOn(t, h.db, func(c *service.Config) { c.MemoryBytes = 1 << 20 })
+	cramped.get(scores + "json&sort=difference")
+	for _, format := range []string{"json", "tsv"} {
+		cramped.get(scores + format)
+		r := cramped.send(http.MethodGet, scores+format+strings.Repeat("&filter=difference!=0", 20), "")
+		cramped.assertLimit(r, http.StatusRequestEntityTooLarge, "", "too large for this server")
+	}
 }
 
 func TestRestoredDumpServesIdenticalResults(t *testing.T) {

@@ -21,6 +21,15 @@ func (s Stored) Page(ctx context.Context, query Query, offset, limit int) (page 
 	return page, selected.len, err
 }
 
+// WorkingBytes estimates the memory that it takes to select a query's rows.
+func (s Stored) WorkingBytes(query Query) int64 {
+	const perRow, perCell = 24, 32
+	if terms := len(query.filters) + len(query.order); terms > 0 {
+		return int64(s.Len) * int64(perRow+perCell*terms)
+	}
+	return 0
+}
+
 // selection is the rows that a query yields.
 type selection struct {
 	len  int
