@@ -83,3 +83,13 @@ func BenchmarkUploadScans(b *testing.B) {
 	reference.Target(b, "x-faster", 3)
 	reference.Target(b, "peak-MB", 2*8*values/1e6+100)
 }
+
+// BenchmarkUploadWorkbook does the same for a table of the MLDA paper's size, beside readxl.
+func BenchmarkUploadWorkbook(b *testing.B) {
+	simulation, err := simulate.Digestion{Seed: 4, Probes: 13_056, Samples: 16, Loci: 100}.Simulate()
+	require.NoError(b, err)
+	h, path := start(b), filepath.Join(b.TempDir(), "data.xlsx")
+	require.NoError(b, os.WriteFile(path, []byte(labfiles.Workbook(b, labfiles.TSV(b, simulation.Experiment.Wide().Columns))), 0o600))
+	reference.Against(b, reference.TimeR(b, "read_workbook", path), func() { h.uploadFiles(api.CreateExperimentParams{}, nil, path) })
+	reference.Target(b, "x-faster", 2)
+}
