@@ -71,6 +71,8 @@ func TestClientCommands(t *testing.T) {
 	}{
 		"is not empty":         {exitUsage, slices.Concat(stored, []string{"-o", out})},
 		"has no parameter":     {exitUsage, slices.Concat(run, []string{"-p", "pvalue=1"})},
+		"is given twice":       {exitUsage, slices.Concat(stored, []string{"-p", "exclude=S01", "-p", "exclude=S08"})},
+		"not as data":          {exitRefused, []string{"run", run[1], run[3]}},
 		"baseline is required": {exitRefused, stored[:3]},
 		"matches no probe":     {exitRefused, slices.Concat(run, []string{"-f", "controls=none"})},
 		"already succeeded":    {exitRefused, []string{"cancel", job}},

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
 	"github.com/google/uuid"
 
 	"dmh/api"
@@ -20,20 +21,44 @@ import (
 type runCommand struct {
 	clientFlags `embed:""`
 
-	Data       []string          `arg:"" optional:"" help:"Tables, scanner files or archives." type:"existingfile"`
-	Samples    string            `env:"-" help:"The sample sheet." placeholder:"FILE" type:"existingfile"`
-	Probes     string            `env:"-" help:"The probes' annotation." placeholder:"FILE" type:"existingfile"`
-	Islands    string            `env:"-" help:"CpG islands, as BED or a UCSC table." placeholder:"FILE" type:"existingfile"`
-	Genes      string            `env:"-" help:"Genes, as BED6 or refFlat." placeholder:"FILE" type:"existingfile"`
-	Field      map[string]string `help:"A field of the upload, such as controls=mito*." mapsep:"none" placeholder:"NAME=VALUE" short:"f"`
-	Experiment uuid.UUID         `help:"An experiment that is stored already, in place of files." placeholder:"ID"`
+	Data       []string  `arg:"" optional:"" help:"Tables, scanner files or archives." type:"existingfile"`
+	Samples    string    `env:"-" help:"The sample sheet." placeholder:"FILE" type:"existingfile"`
+	Probes     string    `env:"-" help:"The probes' annotation." placeholder:"FILE" type:"existingfile"`
+	Islands    string    `env:"-" help:"CpG islands, as BED or a UCSC table." placeholder:"FILE" type:"existingfile"`
+	Genes      string    `env:"-" help:"Genes, as BED6 or refFlat." placeholder:"FILE" type:"existingfile"`
+	Field      settings  `help:"A field of the upload, such as controls=mito*." placeholder:"NAME=VALUE" short:"f"`
+	Experiment uuid.UUID `help:"An experiment that is stored already, in place of files." placeholder:"ID"`
 
-	Method string            `default:"mlda" help:"mlda, quantile, quantile-sweep, sam, pam, ratio or compare." short:"m"`
-	Param  map[string]string `help:"A parameter of the method, such as baseline=sensitive. Commas separate a list." mapsep:"none" placeholder:"NAME=VALUE" short:"p"`
-	Out    string            `help:"A new or empty folder for the results (default: dmh-JOB)." placeholder:"FOLDER" short:"o" type:"path"`
+	Method string   `default:"mlda" help:"mlda, quantile, quantile-sweep, sam, pam, ratio or compare." short:"m"`
+	Param  settings `help:"A parameter of the method, such as baseline=sensitive. Commas separate a list." placeholder:"NAME=VALUE" short:"p"`
+	Out    string   `help:"A new or empty folder for the results (default: dmh-JOB)." placeholder:"FOLDER" short:"o" type:"path"`
+}
+
+// settings is a flag of the form NAME=VALUE. Of a name given twice, kong's own maps would
+// keep the last value in silence.
+type settings map[string]string
+
+func (s *settings) Decode(ctx *kong.DecodeContext) error {
+	var setting string
+	if err := ctx.Scan.PopValueInto("setting", &setting); err != nil {
+		return err
+	}
+	name, value, ok := strings.Cut(setting, "=")
+	if _, repeated := (*s)[name]; repeated {
+		return fmt.Errorf("%s is given twice; write a list with commas", name)
+	} else if !ok {
+		return fmt.Errorf("expected NAME=VALUE, and got %q", setting)
+	} else if *s == nil {
+		*s = settings{}
+	}
+	(*s)[name] = value
+	return nil
 }
 
 func (c *runCommand) Validate() error {
+	if _, ok := c.Field["dry_run"]; ok {
+		return errors.New("dry_run stores nothing to run a job on; use it with curl, or see how files are read in the web pages")
+	}
 	hasFiles := len(c.Data) > 0 || len(c.Field) > 0 || c.Samples+c.Probes+c.Islands+c.Genes != ""
 	if hasFiles == (c.Experiment != uuid.Nil) {
 		return errors.New("give either files to upload or --experiment")

@@ -53,6 +53,9 @@ func UnifyClasses(samples []Sample) {
 	}
 }
 
+// ExclusionKeys are the headers under which a sheet may seem to leave samples out.
+var ExclusionKeys = []string{"exclude", "excluded"}
+
 // Edit changes one sample. Its nil fields are left as they are, and "" clears one.
 type Edit struct {
 	Sample            string
@@ -76,7 +79,7 @@ func Apply(samples []Sample, edits []Edit) error {
 			sample.Metadata = edit.Metadata
 		}
 		for key := range edit.Metadata {
-			if slices.Contains([]string{"", "sample", "class", "external_id"}, strings.ToLower(key)) {
+			if slices.Contains(append([]string{"", "sample", "class", "external_id"}, ExclusionKeys...), strings.ToLower(key)) {
 				faults = append(faults, fmt.Errorf("%q cannot be a key of a sample's metadata, since the sample sheet has its own use for it", key))
 			}
 		}

@@ -82,6 +82,8 @@ func (u *Upload) Finish(opts Options) (Result, error) {
 			for _, t := range u.tables {
 				if t.pivot != nil {
 					a.widen(t, sheet, &u.budget)
+				} else if t.format == Wide {
+					a.checkPastedOnce(t)
 				}
 			}
 		},

@@ -51,6 +51,10 @@ func (a *assembly) describe(samples []experiment.Sample, s *sheet) {
 	if unlisted := slices.DeleteFunc(experiment.Names(samples), func(name string) bool { return described[name] }); len(unlisted) > 0 {
 		a.warn("these samples are not in the sample sheet, and have no class: %s", list(unlisted))
 	}
+	unclassed := slices.DeleteFunc(slices.Clone(samples), func(s experiment.Sample) bool { return s.Class != "" || !described[s.Name] })
+	if len(unclassed) > 0 && (len(unclassed) < len(samples) || len(unclassed[0].Metadata) > 0) {
+		a.warn("these samples have no class, which takes a column named class with a value in each row, and no merged cells: %s", list(experiment.Names(unclassed)))
+	}
 }
 
 // mergeEntries joins the rows of one sample's arrays, with metadata that differs as a list.

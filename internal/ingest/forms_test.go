@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
@@ -189,6 +190,7 @@ func TestRefusalsOfLabFiles(t *testing.T) {
 		"Cy5 carried both the test and the reference channel":                     sheet(replace("mock", "test", "tumour", "test")(targets)),
 		`line 2, column 5 (Array Data File): the upload has no file "c.gpr"`:      sheet(strings.ReplaceAll(sdrf, "a.gpr", "c.gpr")),
 		"line 3, column 3 (Label): both channels of a.gpr are labelled Cy3":       sheet(strings.Replace(sdrf, "Cy5", "Cy3", 1)),
+		`the column "Red" seems to record dye swaps`:                              {named: twoScans, sheet: tsv("sample|file|Red / A|a|test / A|b|reference"), opts: ingest.Options{Cy5: experiment.Test}},
 		`"a" is already used on line 2`:                                           sheet(tsv("sample|file|cy5 / A|a|test / B|a|test / C|b|test")),
 		`sample "A" is of class "y" here, and of class "x" on line 2`:             sheet(tsv("sample|class|file|cy5 / A|x|a|test / A|y|b|test")),
 		`sheet, line 2, column 3 (reference): the data has no column "Green"`:     mapped("sample|test|reference / A|R|Green"),
@@ -238,4 +240,27 @@ func TestBombsStopEarly(t *testing.T) {
 	u.limits = func(l *ingest.Limits) { l.Files = 10 }
 	_, err := u.read()
 	assert.ErrorContains(t, err, "passes the limit of 10 files")
+}
+
+func TestSummariesOfASpreadsheetAreNotData(t *testing.T) {
+	edited := one(tsv("probe|A|B|Mean|logFC / MAX|-1|2|0.5|3 / q|1|-2|-0.5|-3 / SD:|1.4|2.8|0.7|4 / Max|1|2|0.5|3"))
+	assert.Equal(t, wideText(t, one(tsv("probe|A|B / MAX|-1|2 / q|1|-2"))), wideText(t, edited))
+	assert.Len(t, edited.must(t).Warnings, 3)
+}
+
+func TestWarningsOfDatesAndOfSamplesWithoutAClass(t *testing.T) {
+	warnings := upload{tables: []string{tsv("probe|gene|A|B / p|2-Sep|-1|2 / q|SEPT9|1|-2")}, sheet: tsv("sample|group / A|x / B|y")}.must(t).Warnings
+	require.Len(t, warnings, 2)
+	assert.Regexp(t, "turned genes into dates.*: 2-Sep$", warnings[0])
+	assert.Regexp(t, "column named class.*: A, B$", warnings[1])
+}
+
+func TestHiddenWorksheetIsPassedOver(t *testing.T) {
+	book, err := excelize.OpenReader(strings.NewReader(labfiles.Workbook(t, strings.Replace(clean, "450", "451", 1), clean)))
+	require.NoError(t, err)
+	book.SetActiveSheet(1)
+	require.NoError(t, book.SetSheetVisible(book.GetSheetName(0), false))
+	saved, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	assert.Equal(t, wideText(t, one(clean)), wideText(t, one(saved.String())))
 }

@@ -28,13 +28,14 @@ type linker struct {
 	byStem   map[string][]*dataTable
 	byHeader map[string][]*dataColumn
 	taken    map[experiment.ArrayID]bool
-	linkedAt map[any]Position // of each scan and column
+	linkedAt map[any]Position            // of each scan and column
+	unread   map[string]experiment.Field // a channel that each column of metadata has named
 }
 
 func (a *assembly) link(tables []*dataTable, s *sheet) {
 	l := linker{
 		assembly: a, tables: tables, byStem: map[string][]*dataTable{}, byHeader: map[string][]*dataColumn{},
-		taken: map[experiment.ArrayID]bool{}, linkedAt: map[any]Position{},
+		taken: map[experiment.ArrayID]bool{}, linkedAt: map[any]Position{}, unread: map[string]experiment.Field{},
 	}
 	for _, t := range tables {
 		stem := strings.ToLower(fileStem(t.file))
@@ -127,7 +128,21 @@ func (l linker) linkScan(e entry) {
 	case cmp.Or(e.cy5, l.Cy5) == "":
 		l.add(e.fileAt.problem("nothing says what this scan's dyes carried; fill in the columns cy5 and cy3"))
 	default:
+		if e.cy5 == "" {
+			l.checkUnreadDyes(e)
+		}
 		found[0].setDyes(l.newArray(e), cmp.Or(e.cy5, l.Cy5))
+	}
+}
+
+// checkUnreadDyes refuses to give every scan the same dyes while the sheet seems to
+// record dye swaps, under a header that is not known.
+func (l linker) checkUnreadDyes(e entry) {
+	for _, header := range slices.Sorted(maps.Keys(e.sample.Metadata)) {
+		channel := l.channelOf(e.sample.Metadata[header])
+		if l.unread[header] = cmp.Or(l.unread[header], channel); channel != "" && channel != l.unread[header] {
+			l.add(e.fileAt.problem("cy5 is stated for every scan, but the column %s seems to record dye swaps; if it does, name it cy5 or cy3, and otherwise remove it", excerpt(header)))
+		}
 	}
 }
 

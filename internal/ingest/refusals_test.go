@@ -67,8 +67,13 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 		"data2, line 1, column 2 (control): the column differs":                                two("probe|control|A / p|1|-1", "probe|control|B / p|0|-2"),
 		`sheet, line 3, column 1 (sample): the data has no sample "Z"; its samples are A`:      withSheet("sample|class / A|x / Z|y"),
 		`sheet, line 3, column 1 (sample): sample "A" is already on line 2`:                    withSheet("sample|class / A|x / A|y"),
-		"sheet, line 2, column 1 (sample): the row names no sample":                            withSheet("sample|class / |x"),
-		"sheet, line 1, column 3 (Class): the sheet has two columns":                           withSheet("sample|class|Class / A|x|y"),
+		"sheet, line 2, column 3 (Excluded): a sheet cannot leave a sample out":                withSheet("sample|class|Excluded / A|x|yes"),
+		"data1: the first 3 rows come again with the same values":                              one(clean + clean),
+		"holds -999; write NA": one(tsv("probe|A / p|-999 / q|1")),
+		"this column's 4.2, so they look like logarithms to the base 10 or e": one(tsv(pair + strings.Repeat(" / p|3.1|4.2", 100))),
+		"this column's 11.09, so they look like logarithms":                   one(tsv(pair + strings.Repeat(" / p|7.5|11.09", 100))),
+		"sheet, line 2, column 1 (sample): the row names no sample":           withSheet("sample|class / |x"),
+		"sheet, line 1, column 3 (Class): the sheet has two columns":          withSheet("sample|class|Class / A|x|y"),
 	} {
 		_, err := u.read()
 		assert.ErrorContains(t, err, want)

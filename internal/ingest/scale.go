@@ -81,6 +81,7 @@ func (a *assembly) judgeScale(arrays []arrayColumns, kind experiment.Kind) exper
 	}
 	if scale == experiment.Log2 {
 		a.checkLoggedBackgrounds(fresh, kind)
+		a.checkLogBase(channels)
 	}
 	if a.Base != nil && a.Base.Scale != scale {
 		a.add(channels[0].at.problem("raw and logged columns are mixed: this one is %s, and the extended experiment is %s", scale, a.Base.Scale))
@@ -140,6 +141,18 @@ func (a *assembly) checkIntensities(c channel, scale experiment.Scale, isStated 
 	}
 }
 
+// checkLogBase refuses the logarithms to another base that it can tell: decimal ones by
+// their range, and natural ones by a 16-bit scanner's saturated spots.
+func (a *assembly) checkLogBase(channels []channel) {
+	const fewestValues, maxLog10 = 100, 6.1
+	top := slices.MaxFunc(channels, func(a, b channel) int { return cmp.Compare(a.max, b.max) })
+	isDecimal := top.max <= maxLog10 && top.min > 0
+	isNatural := top.max >= math.Log(65_000) && top.max <= math.Log(65_600)
+	if a.Scale == "" && top.count >= fewestValues && (isDecimal || isNatural) {
+		a.add(top.at.problem("no intensity is above this column's %g, so they look like logarithms to the base 10 or e; upload raw or log2 intensities, or, if these are log2, state scale as log2", top.max))
+	}
+}
+
 // checkLoggedBackgrounds refuses raw backgrounds beside logged channels. The
 // reverse cannot be told, since a raw background may well be under maxLog2.
 func (a *assembly) checkLoggedBackgrounds(arrays []arrayColumns, kind experiment.Kind) {
@@ -160,14 +173,13 @@ func (a *assembly) checkRatios(channels []channel, isStated bool) {
 		return
 	}
 	for _, c := range channels {
-		if extreme := slices.MaxFunc([]float64{c.min, c.max}, compareSize); math.Abs(extreme) > maxLog2 {
-			a.add(c.at.problem("the column is read as log2 ratios but holds %g; name columns of intensities <sample>.<array>.digested and so on, or list them in the sample sheet", extreme))
-		} else if c.min >= 0 && !isStated {
+		switch {
+		case c.max > maxLog2:
+			a.add(c.at.problem("the column is read as log2 ratios but holds %g; name columns of intensities <sample>.<array>.digested and so on, or list them in the sample sheet", c.max))
+		case c.min < -maxLog2:
+			a.add(c.at.problem("the column is read as log2 ratios but holds %g; write NA or nothing for a missing value", c.min))
+		case c.min >= 0 && !isStated:
 			a.add(c.at.problem("the column is read as log2 ratios but has no negative value; if it does hold them, state scale as log2"))
 		}
 	}
-}
-
-func compareSize(a, b float64) int {
-	return cmp.Compare(math.Abs(a), math.Abs(b))
 }

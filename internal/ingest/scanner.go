@@ -45,6 +45,7 @@ type firstScan struct {
 
 // readScan parses one array's file, and puts its spots in the order of their places.
 func (u *Upload) readScan(rows *rowReader, layout scanLayout) (*dataTable, error) {
+	rows.recoded.Store(nil) // GenePix's own header has a ², and none of it is kept.
 	t := &dataTable{file: rows.content.name, format: layout.format, pointIsUsual: true}
 	parsers, err := layout.parsers(rows, t, u.firstScan == nil)
 	if err != nil {

@@ -85,6 +85,9 @@ func (a *assembly) plainEntry(t *textTable, row textRow, c sheetColumns, hasScan
 		if header != "" && row.cell(i) != "" && c.isMetadata(i) {
 			e.sample.Metadata[header] = row.cell(i)
 		}
+		if isMarked, _ := parseBool(row.cell(i)); isMarked && slices.Contains(experiment.ExclusionKeys, t.keys[i]) {
+			a.add(t.place(row, i).problem("a sheet cannot leave a sample out; remove this column, and give jobs the parameter exclude"))
+		}
 	}
 
 	if red, green := row.cell(c.cy5), row.cell(c.cy3); hasScans && e.file != "" && red+green != "" {

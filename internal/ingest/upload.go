@@ -61,7 +61,7 @@ func (u *Upload) readData(rows *rowReader) (*dataTable, error) {
 	}
 	h := findHeading(rows.start, isDataHeader, !rows.content.amongOthers)
 	if h.index < 0 {
-		return nil, rows.noHeader("header with a column named probe, and no GenePix or Agilent results")
+		return nil, rows.noHeader("header with a column named probe, and no GenePix or Agilent results (a sample sheet is sent as samples, not as data)")
 	}
 	if err := rows.begin(h); err != nil {
 		return nil, err

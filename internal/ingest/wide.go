@@ -7,9 +7,6 @@ import (
 	"dmh/internal/experiment"
 )
 
-// summaryRows name the rows that spreadsheets get below their data.
-var summaryRows = []string{"total", "totals", "grand total", "sum", "mean", "average"}
-
 // annotationParsers finds the columns that describe the probes, by their headers.
 func (u *Upload) annotationParsers(rows *rowReader, t *dataTable) ([]boundParser, error) {
 	var (
@@ -52,8 +49,8 @@ func (u *Upload) parseTable(rows *rowReader, t *dataTable, parsers []boundParser
 	t.pointIsUsual = rows.content.packing == workbookPacking || t.format == GEO
 	warned := false
 	lines, err := rows.parse(parsers, func(cells []string) bool {
-		probe := strings.TrimRight(strings.TrimSpace(cells[parsers[0].column]), ":")
-		isSummary := slices.ContainsFunc(summaryRows, func(word string) bool { return strings.EqualFold(probe, word) })
+		probe := strings.TrimSpace(cells[parsers[0].column])
+		isSummary := isSummaryRow(probe, warned)
 		if isSummary && !warned {
 			u.warn("%s: line %d (%s) is taken for a summary of the others, and rows like it are ignored", t.file, rows.line, probe)
 			warned = true
@@ -62,6 +59,7 @@ func (u *Upload) parseTable(rows *rowReader, t *dataTable, parsers []boundParser
 	})
 	if err == nil {
 		t.splitLocations()
+		u.warnOfDates(t)
 	}
 	return lines, err
 }
@@ -95,7 +93,8 @@ func (a *assembly) chooseColumns(t *dataTable, sheet *sheet) {
 	isMapped := slices.ContainsFunc(t.data, func(c *dataColumn) bool { return c.id != experiment.ArrayID{} })
 	t.data = slices.DeleteFunc(t.data, func(c *dataColumn) bool {
 		isBare := c.field == "" && c.at.Header != "" && !isAnnotationKey(keyOf(c.at.Header)) && (c.hasNumbers || !c.hasCells)
-		if isBare && !hasChannels && !isMapped {
+		_, isListed := sheet.find(c.at.Header)
+		if isBare && !hasChannels && !isMapped && (isListed || !isDerivedColumn(c.at.Header)) {
 			c.stem, c.field = c.at.Header, experiment.LogRatio
 		}
 		if c.field == "" || c.field == experiment.LogRatio && hasChannels {

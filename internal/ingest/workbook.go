@@ -15,7 +15,7 @@ import (
 
 const workbookPacking = "xlsx"
 
-// unpackWorkbook reads the first worksheet that holds what read is looking for.
+// unpackWorkbook reads the first visible worksheet that holds what read is looking for.
 func (u *Upload) unpackWorkbook(c content, archive *zip.Reader, path string, read func(content) error) error {
 	c.packing = workbookPacking
 
@@ -45,6 +45,9 @@ func (u *Upload) unpackWorkbook(c content, archive *zip.Reader, path string, rea
 	names := book.GetSheetList()
 	for _, c.amongOthers = range []bool{true, c.amongOthers} {
 		for i, name := range names {
+			if isVisible, _ := book.GetSheetVisible(name); !isVisible {
+				continue
+			}
 			err := readWorksheet(c, book, name, read)
 			if isForeign(err) {
 				firstRefusal = cmp.Or(firstRefusal, err)
@@ -56,7 +59,7 @@ func (u *Upload) unpackWorkbook(c content, archive *zip.Reader, path string, rea
 			return err
 		}
 	}
-	return cmp.Or(firstRefusal, refuse(Position{File: c.name}.foreign("the workbook has no worksheet")))
+	return cmp.Or(firstRefusal, refuse(Position{File: c.name}.foreign("the workbook has no visible worksheet")))
 }
 
 func readWorksheet(c content, book *excelize.File, name string, read func(content) error) error {
