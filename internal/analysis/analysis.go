@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
+	"dmh/internal/qc"
 	"dmh/internal/table"
 )
 
@@ -111,7 +112,11 @@ func Run(ctx context.Context, plan Plan, e *experiment.Experiment, progress Prog
 		return Result{}, err
 	}
 	plan.Restrict(e)
+	faults, err := qc.Warnings(ctx, e)
+	if err != nil {
+		return Result{}, err
+	}
 	result, err := method.run(ctx, e, plan.Params, progress)
-	result.Warnings = append(backgroundWarnings(e, plan.Params), result.Warnings...)
+	result.Warnings = slices.Concat(faults, bystanderWarnings(plan.Samples, plan.Params), backgroundWarnings(e, plan.Params), result.Warnings)
 	return result, err
 }

@@ -64,11 +64,3 @@ func numbers(result analysis.Result, tableName, columnName string) table.Numbers
 func texts(result analysis.Result, tableName, columnName string) table.Texts {
 	return valuesOf(result, tableName, columnName).(table.Texts)
 }
-
-func pick(e *experiment.Experiment, rows []int) *experiment.Experiment {
-	e.Probes = e.Probes.Pick(rows)
-	for id, array := range e.Arrays {
-		e.Arrays[id] = array.Pick(rows)
-	}
-	return e
-}

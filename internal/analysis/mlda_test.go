@@ -82,7 +82,7 @@ func TestOrderOfProbesChangesNoScoreAndNoLocus(t *testing.T) {
 	lines := func(text string) []string { return slices.Sorted(strings.Lines(text)) }
 	for seed := range uint64(10) {
 		want := tables(t, simulated(t, seed), nil)
-		got := tables(t, pick(simulated(t, seed), rand.New(rand.NewPCG(seed, 1)).Perm(2000)), nil)
+		got := tables(t, simulated(t, seed).Pick(rand.New(rand.NewPCG(seed, 1)).Perm(2000)), nil)
 		require.Equal(t, want["loci"], got["loci"], "seed %d", seed)
 		require.Equal(t, lines(want["scores"]), lines(got["scores"]), "seed %d", seed)
 	}
@@ -97,7 +97,7 @@ func TestExcludedProbesEqualAbsentOnes(t *testing.T) {
 			kept = append(kept, row)
 		}
 	}
-	assert.Equal(t, tables(t, pick(simulated(t, 1), kept), nil), tables(t, marked, nil))
+	assert.Equal(t, tables(t, simulated(t, 1).Pick(kept), nil), tables(t, marked, nil))
 }
 
 func TestBadSpotsEqualMissingOnes(t *testing.T) {

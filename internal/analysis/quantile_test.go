@@ -155,7 +155,7 @@ func TestQuantileIsTheSameOnAnyCoresAndInAnyOrder(t *testing.T) {
 
 	e, random := smallIslands(t), rand.New(rand.NewPCG(1, 1))
 	e.Samples = table.Pick(e.Samples, random.Perm(len(e.Samples)))
-	got := succeed(t, "quantile", pick(e, random.Perm(len(e.Probes.Names))), given)
+	got := succeed(t, "quantile", e.Pick(random.Perm(len(e.Probes.Names))), given)
 	require.NotEmpty(t, texts(want, "loci", "island"))
 	for _, name := range []string{"loci", "differential"} {
 		assert.Equal(t, texts(want, name, "island"), texts(got, name, "island"))

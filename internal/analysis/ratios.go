@@ -70,12 +70,7 @@ func arrayRatios(e *experiment.Experiment, id experiment.ArrayID, params Params,
 	case byLoess:
 		lowess.Detrend(spots.Brightness(), ratios)
 	case byControls:
-		var controls []float64
-		for row, isControl := range e.Probes.Control {
-			if isControl && !math.IsNaN(ratios[row]) {
-				controls = append(controls, ratios[row])
-			}
-		}
+		controls := e.Probes.OfControls(ratios)
 		if len(controls) == 0 {
 			return ratios, fmt.Errorf("array %s has no usable control to be normalised by; leave it out with exclude, or change normalization", id)
 		}

@@ -113,6 +113,16 @@ func resolveComparison(samples []experiment.Sample, params Params, minSize int) 
 	return nil
 }
 
+// bystanderWarnings names the samples that a comparison passes over.
+func bystanderWarnings(samples []experiment.Sample, params Params) []string {
+	baseline, cases := params.text(baselineParam), params.text(caseParam)
+	others := slices.DeleteFunc(slices.Clone(samples), func(s experiment.Sample) bool { return s.Class == baseline || s.Class == cases })
+	if cases == "" || len(others) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("these samples are neither %s nor %s, and take no part in the comparison: %s", baseline, cases, strings.Join(experiment.Names(others), ", "))}
+}
+
 // membersOf returns the indices of the samples in a class.
 func membersOf(class string, samples []experiment.Sample) []int {
 	return where(samples, func(s experiment.Sample) bool { return class != "" && s.Class == class })

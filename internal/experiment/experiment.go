@@ -215,7 +215,16 @@ func (e *Experiment) DropExcludedProbes() {
 		}
 	}
 	e.Probes = e.Probes.Pick(rows)
-	for id, array := range e.Arrays {
+	for id, array := range e.Arrays { // One at a time, to need little more memory.
 		e.Arrays[id] = array.Pick(rows)
 	}
+}
+
+// Pick returns a copy with only some of the probes.
+func (e *Experiment) Pick(rows []int) *Experiment {
+	picked := &Experiment{Design: e.Design, Probes: e.Probes.Pick(rows), Arrays: map[ArrayID]Array{}}
+	for _, id := range e.ArrayIDs() {
+		picked.Arrays[id] = e.Arrays[id].Pick(rows)
+	}
+	return picked
 }

@@ -123,6 +123,16 @@ func (s Spots) Ratios(kind Kind, worst Quality) []float64 {
 	return ratios
 }
 
+// OfControls returns the controls' values in a column, without the missing ones.
+func (p Probes) OfControls(column []float64) (values []float64) {
+	for row, isControl := range p.Control {
+		if isControl && !math.IsNaN(column[row]) {
+			values = append(values, column[row])
+		}
+	}
+	return values
+}
+
 // Brightness returns the mean of each spot's two log2 intensities.
 func (s Spots) Brightness() []float64 {
 	means := floats.AddTo(make([]float64, len(s.Quality)), s.Channels[0], s.Channels[1])

@@ -33,7 +33,10 @@ type profiles struct {
 }
 
 func newProfiles(arrays []Array) profiles {
-	var p profiles
+	var (
+		p       profiles
+		upright [][]float64
+	)
 	samples := map[string]bool{}
 	for _, a := range arrays {
 		var picked []float64
@@ -46,12 +49,31 @@ func newProfiles(arrays []Array) profiles {
 				picked[i] = 0
 			}
 		}
-		p.values, samples[a.Sample] = append(p.values, picked), true
+		if p.values = append(p.values, picked); !a.contradictsControls() {
+			upright, samples[a.Sample] = append(upright, picked), true
+		}
 	}
 	if len(samples) >= minSamples {
-		p.consensus = medianOf(p.values)
+		p.consensus = consensusOf(upright)
 	}
 	return p
+}
+
+// consensusOf takes the side of the larger camp, should some profiles be the reverse of
+// the others. Their plain median would be noise if that were so of a whole class.
+func consensusOf(profiles [][]float64) []float64 {
+	var along, against [][]float64
+	for _, profile := range profiles {
+		if correlation(profile, profiles[0]) <= -minCorrelation {
+			against = append(against, profile)
+		} else {
+			along = append(along, profile)
+		}
+	}
+	if len(against) > len(along) {
+		return medianOf(against)
+	}
+	return medianOf(along)
 }
 
 func medianOf(profiles [][]float64) []float64 {

@@ -26,6 +26,13 @@ const (
 
 	// minSpots is the fewest that a correlation is judged from.
 	minSpots = 100
+
+	// Methylation only raises a ratio above the controls'. An array whose ratios reach this
+	// many times further below them than above has its channels the wrong way round.
+	minReversal, minControls = 1.5, 5
+
+	// glanceLength is enough probes to tell whether the arrays need a closer look.
+	glanceLength = 1000
 )
 
 // Array describes one array, without its excluded probes.
@@ -41,7 +48,8 @@ type Array struct {
 	Partner            string
 	PartnerCorrelation float64
 
-	ratios []float64
+	ratios   []float64
+	controls float64 // the median ratio of unmethylated controls; NaN without them
 }
 
 // Report is the outcome of the checks.
@@ -79,6 +87,23 @@ func Check(ctx context.Context, e *experiment.Experiment) (Report, error) {
 	return report, err
 }
 
+// Warnings returns those of [Check] for an experiment without excluded probes, in a
+// fraction of the time if a glance at some probes finds nothing wrong.
+func Warnings(ctx context.Context, e *experiment.Experiment) ([]string, error) {
+	var rows []int
+	step := len(e.Probes.Names)/glanceLength + 1
+	for row := range e.Probes.Names {
+		if row%step == 0 || e.Probes.Control != nil && e.Probes.Control[row] {
+			rows = append(rows, row)
+		}
+	}
+	report, err := Check(ctx, e.Pick(rows))
+	if err == nil && len(report.Warnings) > 0 {
+		report, err = Check(ctx, e)
+	}
+	return report.Warnings, err
+}
+
 func describe(e *experiment.Experiment, id experiment.ArrayID, scratch *[]float64) Array {
 	spots := e.Spots(id, e.Kind.DefaultCorrection())
 	var counts [experiment.Missing + 1]int
@@ -92,6 +117,10 @@ func describe(e *experiment.Experiment, id experiment.ArrayID, scratch *[]float6
 	*scratch = stats.AppendPresent((*scratch)[:0], a.ratios)
 	for i, level := range Levels {
 		a.Quantiles[i] = stats.Quantile(*scratch, level)
+	}
+	a.controls = math.NaN()
+	if controls := e.Probes.OfControls(a.ratios); e.Kind == experiment.Digestion && len(controls) >= minControls {
+		a.controls = stats.Median(controls)
 	}
 	return a
 }
@@ -151,6 +180,10 @@ func correlation(a, b []float64) float64 {
 	return stat.Correlation(x, y, nil)
 }
 
+func (a Array) contradictsControls() bool {
+	return a.controls-a.Quantiles[0] > minReversal*(a.Quantiles[len(Levels)-1]-a.controls)
+}
+
 // fault names the worst that is wrong with an array, if anything is. own and
 // partners say how well it and its partner agree with the other samples, which
 // decides which of two that disagree is blamed. They are NaN if that is unknown.
@@ -164,6 +197,8 @@ func (a Array) fault(own, partners float64) string {
 		return ""
 	case a.Quantiles[0] == a.Quantiles[len(Levels)-1]:
 		return fmt.Sprintf("array %s looks failed: its log ratios do not vary", a.ArrayID)
+	case a.contradictsControls():
+		return fmt.Sprintf("array %s looks like a mislabelled dye swap: its probes seem less methylated than its unmethylated controls; check which dye carried which channel", a.ArrayID)
 	case r <= -minCorrelation && isBlamed:
 		return fmt.Sprintf("array %s looks like a mislabelled dye swap: it correlates by %.2f with its partner; check which dye carried which channel", a.ArrayID, r)
 	case own <= -minCorrelation:

@@ -19,6 +19,9 @@ func check(t *testing.T, e *experiment.Experiment) qc.Report {
 	t.Helper()
 	report, err := qc.Check(t.Context(), e)
 	require.NoError(t, err)
+	quick, err := qc.Warnings(t.Context(), e)
+	require.NoError(t, err)
+	assert.Equal(t, report.Warnings, quick)
 	return report
 }
 
@@ -69,6 +72,25 @@ func TestWarningsNameTheArrayAtFault(t *testing.T) {
 				warnings := check(t, e).Warnings
 				require.Len(t, warnings, 1, want)
 				assert.Contains(t, warnings[0], "array "+victim.String()+" "+want)
+			}
+
+			for _, test := range []struct {
+				swapped     []experiment.ArrayID
+				hasControls bool
+			}{{ids, true}, {ids[:8], true}, {ids[8:], false}} {
+				e := load(t)
+				for _, id := range test.swapped {
+					v := e.Arrays[id].Values
+					v[experiment.Digested], v[experiment.Undigested] = v[experiment.Undigested], v[experiment.Digested]
+				}
+				if !test.hasControls {
+					e.Probes.Control = nil
+				}
+				warnings := check(t, e).Warnings
+				require.Len(t, warnings, len(test.swapped))
+				for i, id := range test.swapped {
+					assert.Contains(t, warnings[i], id.String()+" looks like a mislabelled dye swap")
+				}
 			}
 
 			e := load(t)
