@@ -199,7 +199,7 @@ paths:
     patch:
       operationId: updateExperiment
       tags: [experiments]
-      summary: Change the name, tags and classes of an experiment
+      summary: Change the name, external id, metadata or samples of an experiment
       description: Jobs that were already posted keep the classes that they were posted with.
       requestBody:
         required: true

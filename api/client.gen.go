@@ -151,7 +151,7 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/experiments/{id} (the `GetExperiment` operationId).
 	GetExperiment(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// UpdateExperimentWithBody Change the name, tags and classes of an experiment
+	// UpdateExperimentWithBody Change the name, external id, metadata or samples of an experiment
 	//
 	// Jobs that were already posted keep the classes that they were posted with.
 	//
@@ -160,7 +160,7 @@ type ClientInterface interface {
 	// Corresponds with PATCH /v1/experiments/{id} (the `UpdateExperiment` operationId).
 	UpdateExperimentWithBody(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// UpdateExperiment Change the name, tags and classes of an experiment
+	// UpdateExperiment Change the name, external id, metadata or samples of an experiment
 	//
 	// Jobs that were already posted keep the classes that they were posted with.
 	//
@@ -495,7 +495,7 @@ func (c *Client) GetExperiment(ctx context.Context, id ID, reqEditors ...Request
 	return c.Client.Do(req)
 }
 
-// UpdateExperimentWithBody Change the name, tags and classes of an experiment
+// UpdateExperimentWithBody Change the name, external id, metadata or samples of an experiment
 //
 // Jobs that were already posted keep the classes that they were posted with.
 //
@@ -514,7 +514,7 @@ func (c *Client) UpdateExperimentWithBody(ctx context.Context, id ID, contentTyp
 	return c.Client.Do(req)
 }
 
-// UpdateExperiment Change the name, tags and classes of an experiment
+// UpdateExperiment Change the name, external id, metadata or samples of an experiment
 //
 // Jobs that were already posted keep the classes that they were posted with.
 //
@@ -3005,7 +3005,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/experiments/{id} (the `GetExperiment` operationId).
 	GetExperimentWithResponse(ctx context.Context, id ID, reqEditors ...RequestEditorFn) (*GetExperimentResponse, error)
 
-	// UpdateExperimentWithBodyWithResponse Change the name, tags and classes of an experiment
+	// UpdateExperimentWithBodyWithResponse Change the name, external id, metadata or samples of an experiment
 	//
 	// Jobs that were already posted keep the classes that they were posted with.
 	//
@@ -3014,7 +3014,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PATCH /v1/experiments/{id} (the `UpdateExperiment` operationId).
 	UpdateExperimentWithBodyWithResponse(ctx context.Context, id ID, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*UpdateExperimentResponse, error)
 
-	// UpdateExperimentWithResponse Change the name, tags and classes of an experiment
+	// UpdateExperimentWithResponse Change the name, external id, metadata or samples of an experiment
 	//
 	// Jobs that were already posted keep the classes that they were posted with.
 	//
@@ -5343,7 +5343,7 @@ func (c *ClientWithResponses) GetExperimentWithResponse(ctx context.Context, id 
 	return ParseGetExperimentResponse(rsp)
 }
 
-// UpdateExperimentWithBodyWithResponse Change the name, tags and classes of an experiment
+// UpdateExperimentWithBodyWithResponse Change the name, external id, metadata or samples of an experiment
 //
 // Jobs that were already posted keep the classes that they were posted with.
 //
@@ -5358,7 +5358,7 @@ func (c *ClientWithResponses) UpdateExperimentWithBodyWithResponse(ctx context.C
 	return ParseUpdateExperimentResponse(rsp)
 }
 
-// UpdateExperimentWithResponse Change the name, tags and classes of an experiment
+// UpdateExperimentWithResponse Change the name, external id, metadata or samples of an experiment
 //
 // Jobs that were already posted keep the classes that they were posted with.
 //

@@ -9,22 +9,19 @@ import (
 	"github.com/cenkalti/backoff/v5"
 )
 
-// Retry repeats a call for as long as patience lasts, while the server is away or asks
-// for it to be tried again. A call that makes something must carry an Idempotency-Key.
-// notify, which may be nil, is told of each failure that will be retried.
+// Retry repeats a call while the server is away or asks for it to be tried again, for as
+// long after its first failure as patience lasts. A call that makes something must carry
+// an Idempotency-Key. notify, which may be nil, is told of each failure that will be retried.
 func Retry[T any](ctx context.Context, patience time.Duration, notify func(error), call func() (T, error)) (T, error) {
-	var last error
-	result, err := backoff.Retry(ctx, func() (result T, _ error) {
-		result, last = call()
-		problem, answered := errors.AsType[*Problem](last)
-		_, unreachable := errors.AsType[*url.Error](last)
-		if pause, asked := errors.AsType[*RetryLater](last); asked {
-			return result, &backoff.RetryAfterError{Duration: pause.After}
+	// The first try, which may be a long upload, is made before backoff starts its clock.
+	result, last := call()
+	isFirst := true
+	_, err := backoff.Retry(ctx, func() (T, error) {
+		if !isFirst {
+			result, last = call()
 		}
-		if last == nil || unreachable || answered && problem.Status > 501 { // 502 to 504 are a proxy's.
-			return result, last
-		}
-		return result, backoff.Permanent(last)
+		isFirst = false
+		return result, advice(last)
 	}, backoff.WithMaxElapsedTime(patience), backoff.WithNotify(func(error, time.Duration) {
 		if notify != nil {
 			notify(last)
@@ -34,6 +31,19 @@ func Retry[T any](ctx context.Context, patience time.Duration, notify func(error
 		err = last
 	}
 	return result, err
+}
+
+// advice tells backoff whether and when to try again.
+func advice(err error) error {
+	problem, answered := errors.AsType[*Problem](err)
+	_, unreachable := errors.AsType[*url.Error](err)
+	if pause, asked := errors.AsType[*RetryLater](err); asked {
+		return &backoff.RetryAfterError{Duration: pause.After}
+	}
+	if err == nil || unreachable || answered && problem.Status > 501 { // 502 to 504 are a proxy's.
+		return err
+	}
+	return backoff.Permanent(err)
 }
 
 // RetryLater wraps a [*Problem] that came with a Retry-After header.

@@ -83,7 +83,7 @@ CREATE TABLE jobs (
     experiment_id uuid NOT NULL REFERENCES experiments,
     external_id   text,
     metadata      jsonb,
-    pairs         bytea[] GENERATED ALWAYS AS (text_pairs(metadata)) STORED,
+    pairs         bytea[], -- text_pairs(metadata); a generated column would be redone at each heartbeat
     method        text NOT NULL,
     params        jsonb NOT NULL,
     samples       jsonb NOT NULL,
@@ -100,6 +100,7 @@ CREATE TABLE jobs (
     warnings      text[],
     error         text,
     bytes         bigint NOT NULL DEFAULT 0,
+    storage_limit bigint NOT NULL, -- the project's when the job was posted, which its results must fit in
     created_at    timestamptz NOT NULL DEFAULT now(),
     updated_at    timestamptz NOT NULL,
     started_at    timestamptz,

@@ -102,6 +102,19 @@ func (f fixture) await(queue *jobs.Queue, id uuid.UUID) store.Job {
 
 func succeed(context.Context, string, analysis.Progress) error { return nil }
 
+// alone returns work that fails if it runs beside itself.
+func alone() work {
+	var inside sync.Mutex
+	return func(context.Context, string, analysis.Progress) error {
+		if !inside.TryLock() {
+			return errors.New("two ran at once")
+		}
+		defer inside.Unlock()
+		time.Sleep(30 * time.Millisecond) // a job's length, in which others could barge in
+		return nil
+	}
+}
+
 // blocker is work that lasts until its context ends.
 type blocker struct {
 	started, stopped chan struct{}
@@ -248,15 +261,7 @@ func TestJobsWaitForMemoryOrFailIfItCouldNeverSuffice(t *testing.T) {
 	f := newFixture(t)
 	e, err := f.db.Experiment(t.Context(), f.experiment)
 	require.NoError(t, err)
-	var inside sync.Mutex
-	queue, stop := f.run(jobs.Config{Workers: 4, Memory: memory.NewBudget(e.WorkingBytes() * 3 / 2)}, func(context.Context, string, analysis.Progress) error {
-		if !inside.TryLock() {
-			return errors.New("two ran at once")
-		}
-		defer inside.Unlock()
-		time.Sleep(30 * time.Millisecond) // a job's length, in which others could barge in
-		return nil
-	})
+	queue, stop := f.run(jobs.Config{Workers: 4, Memory: memory.NewBudget(e.WorkingBytes() * 3 / 2)}, alone())
 	for _, id := range []uuid.UUID{f.submit("any"), f.submit("any"), f.submit("any"), f.submit("any")} {
 		assert.Nil(t, f.await(queue, id).Error)
 	}
@@ -286,4 +291,32 @@ func TestOneProjectsBacklogDoesNotStarveAnother(t *testing.T) {
 	busy.await(queue, last)
 	stop()
 	assert.Equal(t, []string{"busy", "busy", "quiet"}, order[:3])
+}
+
+func TestLastAttemptsRunOneAtATime(t *testing.T) {
+	f := newFixture(t)
+	ids := []uuid.UUID{f.submit("any"), f.submit("any"), f.submit("any")}
+	for _, id := range ids {
+		attempt := store.Attempt{JobID: id, Number: 1}
+		_, err := f.db.StartAttempt(t.Context(), attempt, "killed")
+		require.NoError(t, err)
+		require.NoError(t, f.db.ReplaceLostAttempt(t.Context(), attempt, 0, 2))
+	}
+	queue, _ := f.run(jobs.Config{Workers: 4}, alone())
+	for _, id := range ids {
+		assert.Equal(t, store.Succeeded, f.await(queue, id).State)
+	}
+}
+
+func TestResultsMustFitTheProjectsStorage(t *testing.T) {
+	f := newFixture(t)
+	project, err := f.db.Project(t.Context())
+	require.NoError(t, err)
+	f.db.Quota.Bytes = project.StoredBytes
+	id := f.submit("any")
+	queue, _ := f.run(jobs.Config{}, succeed)
+	job := f.await(queue, id)
+	require.Equal(t, store.Failed, job.State)
+	assert.Contains(t, *job.Error, "storage is full")
+	assert.Empty(t, job.TableRows)
 }

@@ -97,6 +97,7 @@ func New(config Config, db *store.Store, logger *slog.Logger, registry prometheu
 	if config.Workers > 0 {
 		riverConfig.Queues = map[string]river.QueueConfig{
 			river.QueueDefault: {MaxWorkers: config.Workers},
+			store.LastTryQueue: {MaxWorkers: 1, FetchPollInterval: time.Second},
 			store.WebhookQueue: {MaxWorkers: senders, FetchPollInterval: time.Second},
 		}
 	}

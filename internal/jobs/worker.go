@@ -159,6 +159,9 @@ func (w *worker) complete(ctx context.Context, attempt store.Attempt, job store.
 	defer abandon(nil)
 	heartbeat.Go(func() {
 		every(wanted, heartbeatInterval, func() {
+			// A connection that hangs must not hold up the next beat, which takes another.
+			ctx, cancel := context.WithTimeout(ctx, w.config.StaleAfter/3)
+			defer cancel()
 			// Other errors may pass, and the attempt's next step will meet them if not.
 			if err := w.store.Heartbeat(ctx, attempt, math.Float64frombits(progress.Load())); errors.Is(err, store.ErrSuperseded) {
 				abandon(err)
@@ -175,7 +178,11 @@ func (w *worker) complete(ctx context.Context, attempt store.Attempt, job store.
 	if err != nil {
 		return err
 	}
-	return despiteOutages(ctx, func() error { return w.store.CompleteAttempt(ctx, attempt, result) })
+	err = despiteOutages(ctx, func() error { return w.store.CompleteAttempt(ctx, attempt, result) })
+	if errors.Is(err, store.ErrStorageFull) {
+		return failure{err}
+	}
+	return err
 }
 
 // analyse waits for the memory that the job needs, and takes its share of the cores.
@@ -185,7 +192,7 @@ func (w *worker) analyse(ctx context.Context, job store.Job, lease *memory.Lease
 		scope := store.Scope{Store: w.store, ProjectID: job.ProjectID}
 		e, err := scope.Experiment(ctx, job.ExperimentID)
 		if err == nil {
-			err = lease.Ensure(ctx, e.WorkingBytes())
+			err = lease.EnsureGivingWay(ctx, e.WorkingBytes())
 		}
 		if err == nil {
 			data, err = scope.Load(ctx, e)

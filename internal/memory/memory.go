@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
@@ -20,6 +21,9 @@ const (
 	workPercent = 65
 	heapPercent = 80
 )
+
+// giveWayAfter is the longest that a waiting job holds up the requests behind it.
+const giveWayAfter = 250 * time.Millisecond
 
 // ErrTooLarge reports work that would not fit even on its own.
 var ErrTooLarge = errors.New("too large for this server")
@@ -43,16 +47,12 @@ func Limit(bytes uint64) (int64, error) {
 type Budget struct {
 	total int64
 	free  *semaphore.Weighted
+	turn  *semaphore.Weighted // of the one job that is in line for bytes
 }
 
 // NewBudget returns a budget of which nothing is taken.
 func NewBudget(bytes int64) *Budget {
-	return &Budget{total: bytes, free: semaphore.NewWeighted(bytes)}
-}
-
-// Total returns the size of the budget.
-func (b *Budget) Total() int64 {
-	return b.total
+	return &Budget{total: bytes, free: semaphore.NewWeighted(bytes), turn: semaphore.NewWeighted(1)}
 }
 
 // Lease is one piece of work's part of a budget. It starts empty.
@@ -80,6 +80,23 @@ func (l *Lease) Ensure(ctx context.Context, bytes int64) error {
 	}
 	l.held = bytes
 	return nil
+}
+
+// EnsureGivingWay is Ensure for a job, which may wait for long. It keeps its place among
+// jobs, but goes to the back of the line now and then, to let the requests that fit pass.
+func (l *Lease) EnsureGivingWay(ctx context.Context, bytes int64) error {
+	if err := l.budget.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer l.budget.turn.Release(1)
+	for {
+		inLine, leave := context.WithTimeout(ctx, giveWayAfter)
+		err := l.Ensure(inLine, bytes)
+		leave()
+		if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+	}
 }
 
 // Release gives everything back.

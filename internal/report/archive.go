@@ -31,7 +31,7 @@ func (r *Report) WriteArchive(ctx context.Context, w io.Writer, provenance any) 
 	}
 	for name := range r.Job.TableRows {
 		files[name+".tsv"] = func(w io.Writer) error {
-			stored, err := r.results.Table(ctx, name)
+			stored, err := r.openTable(ctx, name)
 			if err != nil {
 				return err
 			}

@@ -39,7 +39,8 @@ type Report struct {
 	Figures    []Drawing
 	Tables     []Excerpt
 
-	results *figure.Job
+	// openTable is all that is kept of the results, so that a slow download holds no measurements.
+	openTable func(ctx context.Context, name string) (table.Stored, error)
 }
 
 // Drawing is a figure as SVG.
@@ -64,7 +65,7 @@ type Excerpt struct {
 
 // New checks the arrays, draws the figures and reads the top of the main tables.
 func New(ctx context.Context, job store.Job, e store.Experiment, results *figure.Job) (*Report, error) {
-	r := &Report{Job: job, Experiment: e, results: results}
+	r := &Report{Job: job, Experiment: e, openTable: results.Table}
 	data, err := results.Data(ctx)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func New(ctx context.Context, job store.Job, e store.Experiment, results *figure
 }
 
 func (r *Report) addExcerpt(ctx context.Context, name string) error {
-	stored, err := r.results.Table(ctx, name)
+	stored, err := r.openTable(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -113,7 +114,8 @@ func (r *Report) addExcerpt(ctx context.Context, name string) error {
 
 // Warnings lists the job's, the arrays' and the upload's.
 func (r *Report) Warnings() []string {
-	return slices.Concat(r.Job.Warnings, r.QC.Warnings, r.Experiment.Warnings)
+	unsaid := slices.DeleteFunc(slices.Clone(r.QC.Warnings), func(w string) bool { return slices.Contains(r.Job.Warnings, w) })
+	return slices.Concat(r.Job.Warnings, unsaid, r.Experiment.Warnings)
 }
 
 // WriteHTML writes a page that needs no other file.

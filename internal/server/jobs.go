@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
@@ -48,7 +47,7 @@ func submit(ctx context.Context, request CreateJobRequestObject) (store.Job, err
 
 	// Printed maps have sorted keys, so neither order nor spacing counts.
 	var metadata any
-	_ = json.Unmarshal(tags.Metadata, &metadata) // It is valid, or absent.
+	_ = exactDecoder(tags.Metadata).Decode(&metadata) // It is valid, or absent.
 	earlier, err := claim.Match(fmt.Sprintf("%s %q %q %#v %#v", request.ID, body.Method, valueOf(body.ExternalID), body.Params, metadata))
 	if err != nil {
 		return store.Job{}, err

@@ -90,7 +90,7 @@ func classify(err error) error {
 	case store.IsBadValue(err):
 		return badRequestf("text must be UTF-8 without NUL characters, and numbers of a sensible size")
 	case store.IsUnavailable(err):
-		return retryAfter(busyPause, statusErrorf(http.StatusServiceUnavailable, "the database does not answer; try again shortly"))
+		return retryAfter(busyPause, statusErrorf(http.StatusServiceUnavailable, "the database is away or busy; try again shortly"))
 	}
 	return statusErrorf(http.StatusInternalServerError, "the server's log has the cause under this request_id")
 }

@@ -49,7 +49,7 @@ type ServerInterface interface {
 	// GetExperiment Read an experiment
 	// (GET /v1/experiments/{id})
 	GetExperiment(w http.ResponseWriter, r *http.Request, id ID)
-	// UpdateExperiment Change the name, tags and classes of an experiment
+	// UpdateExperiment Change the name, external id, metadata or samples of an experiment
 	// (PATCH /v1/experiments/{id})
 	UpdateExperiment(w http.ResponseWriter, r *http.Request, id ID)
 	// GetExperimentData Download every spot as a wide table
@@ -177,7 +177,7 @@ func (_ Unimplemented) GetExperiment(w http.ResponseWriter, r *http.Request, id 
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
-// UpdateExperiment Change the name, tags and classes of an experiment
+// UpdateExperiment Change the name, external id, metadata or samples of an experiment
 // (PATCH /v1/experiments/{id})
 func (_ Unimplemented) UpdateExperiment(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
@@ -4729,7 +4729,7 @@ type StrictServerInterface interface {
 	// GetExperiment Read an experiment
 	// (GET /v1/experiments/{id})
 	GetExperiment(ctx context.Context, request GetExperimentRequestObject) (GetExperimentResponseObject, error)
-	// UpdateExperiment Change the name, tags and classes of an experiment
+	// UpdateExperiment Change the name, external id, metadata or samples of an experiment
 	// (PATCH /v1/experiments/{id})
 	UpdateExperiment(ctx context.Context, request UpdateExperimentRequestObject) (UpdateExperimentResponseObject, error)
 	// GetExperimentData Download every spot as a wide table

@@ -4,9 +4,11 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -96,6 +98,10 @@ func New(config Config) (http.Handler, error) {
 	router.Get("/app/*", web.Serve)
 
 	malformed := func(w http.ResponseWriter, r *http.Request, err error) {
+		// The schema has checked every parameter but the ids.
+		if invalid, ok := errors.AsType[*InvalidParamFormatError](err); ok && strings.Contains(err.Error(), "UUID") {
+			err = fmt.Errorf("%s must be a UUID, as this server gave it", invalid.ParamName)
+		}
 		s.fail(w, r, withStatus(http.StatusBadRequest, err))
 	}
 	operations := NewStrictHandlerWithOptions(s, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: malformed, ResponseErrorHandlerFunc: s.fail})

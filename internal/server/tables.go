@@ -40,13 +40,14 @@ func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObje
 
 	if format := valueOf(params.Format); format != "" && format != api.TableFormatJSON {
 		return download{name: stored.Name, extension: string(format), write: func(w io.Writer) error {
-			return s.withMemory(ctx, stored.WorkingBytes(query), func() error { return export(ctx, w, stored, query, format) })
+			return s.withMemory(ctx, stored.WorkingBytes(query, stored.ExportBatch(query)), func() error { return export(ctx, w, stored, query, format) })
 		}}, nil
 	}
 
 	var page tablePage
-	err = s.withMemory(ctx, stored.WorkingBytes(query), func() (err error) {
-		page.rows, page.total, err = stored.Page(ctx, query, *params.Offset, min(*params.Limit, maxPageCells/len(stored.Fields)))
+	limit := min(*params.Limit, maxPageCells/len(stored.Fields))
+	err = s.withMemory(ctx, stored.WorkingBytes(query, limit), func() (err error) {
+		page.rows, page.total, err = stored.Page(ctx, query, *params.Offset, limit)
 		return err
 	})
 	if end := *params.Offset + page.rows.Len(); end < page.total {

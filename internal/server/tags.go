@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"dmh/internal/store"
@@ -17,12 +18,31 @@ func newTags(externalID *string, metadata json.RawMessage) (store.Tags, error) {
 	switch {
 	case len(metadata) == 0 || string(metadata) == "null":
 		metadata = nil
-	case len(metadata) > maxMetadataBytes:
-		return store.Tags{}, statusErrorf(http.StatusRequestEntityTooLarge, "metadata passes the limit of %d bytes", maxMetadataBytes)
+	case storedLength(metadata) > maxMetadataBytes:
+		return store.Tags{}, statusErrorf(http.StatusRequestEntityTooLarge, "metadata passes the limit of %d bytes, with its numbers written out", maxMetadataBytes)
 	case metadata[0] != '{' || !json.Valid(metadata):
 		return store.Tags{}, badRequestf(`metadata must be a JSON object, such as {"order": "A-17"}`)
 	}
 	return store.Tags{ExternalID: externalID, Metadata: metadata}, nil
+}
+
+// storedLength counts the zeros too that PostgreSQL writes in place of an exponent.
+func storedLength(metadata json.RawMessage) int64 {
+	length, decoder := int64(len(metadata)), exactDecoder(metadata)
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		number, _ := token.(json.Number)
+		_, exponent, _ := strings.Cut(strings.ToLower(number.String()), "e")
+		zeros, _ := strconv.ParseInt(exponent, 10, 32) // It gives 0 for none, and its limit for too many.
+		length += max(zeros, -zeros)
+	}
+	return length
+}
+
+// exactDecoder rounds no number.
+func exactDecoder(text json.RawMessage) *json.Decoder {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	return decoder
 }
 
 func metadataJSON(tags store.Tags) json.RawMessage {

@@ -113,8 +113,12 @@ func validationInput(r *http.Request) *openapi3filter.RequestValidationInput {
 
 // describeSchemaError leaves out the dump of the schema and the value.
 func describeSchemaError(err *openapi3.SchemaError) string {
-	if path := err.JSONPointer(); len(path) > 0 {
-		return strings.Join(path, ".") + ": " + err.Reason
+	reason := err.Reason
+	if err.SchemaField == "format" && err.Schema.Format == "date-time" {
+		reason = "expected a time such as 2027-01-04T09:30:00Z; in a query, write + as %2B"
 	}
-	return err.Reason
+	if path := err.JSONPointer(); len(path) > 0 {
+		return strings.Join(path, ".") + ": " + reason
+	}
+	return reason
 }

@@ -174,8 +174,9 @@ func BenchmarkLists(b *testing.B) {
 		first := h.mlda(h.store(small(b)), params{"baseline": "sensitive"})
 		// The copies get their tables too, and times of their own rather than one turn each.
 		h.exec(`ALTER TABLE jobs DISABLE TRIGGER take_turn`)
-		h.exec(`INSERT INTO jobs (id, project_id, experiment_id, external_id, metadata, method, params, samples, input_sha256, state, summary, updated_at, finished_at)
-			SELECT gen_random_uuid(), project_id, experiment_id, 'J' || n, jsonb_build_object('order', n), method, params, samples, input_sha256, state, summary,
+		h.exec(`INSERT INTO jobs (id, project_id, experiment_id, external_id, metadata, pairs, storage_limit, method, params, samples, input_sha256, state, summary, updated_at, finished_at)
+			SELECT gen_random_uuid(), project_id, experiment_id, 'J' || n, jsonb_build_object('order', n), text_pairs(jsonb_build_object('order', n)), storage_limit,
+				method, params, samples, input_sha256, state, summary,
 				now() - n * interval '1 second', now()
 			FROM jobs, generate_series(1, $1::integer) AS n`, jobs)
 		h.exec(`INSERT INTO tables SELECT gen_random_uuid(), NULL, j.id, t.name, t.row_count, '[]' FROM jobs j, tables t WHERE t.job_id = $1 AND j.id <> $1`, first.ID)

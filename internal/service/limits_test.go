@@ -74,6 +74,14 @@ func TestQueueAndStorageLimits(t *testing.T) {
 	h.upload(data(table))
 }
 
+func TestMetadataIsMeasuredAsItIsStored(t *testing.T) {
+	h := start(t, withWorkers(0))
+	for _, number := range []string{"1e100000", "1E-16380", "1e99999999999999999999"} {
+		h.assertLimit(h.send(http.MethodPost, `/v1/experiments?metadata={"a":`+number+`}`, tinyTable), http.StatusRequestEntityTooLarge, "", "numbers written out")
+	}
+	create[api.Experiment](h, `/v1/experiments?metadata={"a":1e-30,"b":"1e100000"}`, tinyTable)
+}
+
 func TestSlowSenderIsCutOffButALongWaitIsNot(t *testing.T) {
 	h := start(t, withWorkers(0), func(c *service.Config) { c.Limits.Patience = 500 * time.Millisecond })
 	answer, err := io.ReadAll(h.open(1000, tinyTable))
@@ -104,12 +112,13 @@ func TestUploadsWaitForMemoryOrAreTurnedAway(t *testing.T) {
 }
 
 func TestLargeQueriesNeedMemoryAndPlainPagesDoNot(t *testing.T) {
-	simulation, err := simulate.Digestion{Seed: 7, Probes: 40_000, Samples: 6, Loci: 300}.Simulate()
+	simulation, err := simulate.Digestion{Seed: 7, Probes: 60_000, Samples: 6, Loci: 300}.Simulate()
 	require.NoError(t, err)
 	h := start(t)
 	scores := jobPath(h.run(h.store(simulation.Experiment), "ratio", params{"baseline": "sensitive"})) + "/scores?format="
 	cramped := startOn(t, h.db, func(c *service.Config) { c.MemoryBytes = 1 << 20 })
 	cramped.get(scores + "json&sort=difference")
+	cramped.assertLimit(cramped.send(http.MethodGet, scores+"tsv&sort=difference", ""), http.StatusRequestEntityTooLarge, "", "too large for this server")
 	for _, format := range []string{"json", "tsv"} {
 		cramped.get(scores + format)
 		r := cramped.send(http.MethodGet, scores+format+strings.Repeat("&filter=difference!=0", 20), "")

@@ -37,6 +37,9 @@ func TestProblemsSuitTheClientAndCarryTheRequestID(t *testing.T) {
 	assert.Equal(t, http.StatusMethodNotAllowed, r.status)
 	assert.Equal(t, []string{"GET", "POST"}, r.header.Values("Allow"))
 
+	assert.Contains(t, h.send(http.MethodGet, "/v1/jobs/42", "").body, "id must be a UUID")
+	assert.Contains(t, h.send(http.MethodGet, "/v1/jobs?updated_since=2027-01-04T09:30:00+01:00", "").body, "write + as %2B")
+
 	h.stop()
 	assert.Contains(t, h.log.String(), `"request_id":"lims-42","method":"GET","path":"`+path+`","status":404`)
 	assert.NotContains(t, h.log.String(), testKey)

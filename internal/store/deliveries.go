@@ -48,7 +48,8 @@ func (s *Store) announce(ctx context.Context, tx pgx.Tx, jobID uuid.UUID) error 
 		id := newID()
 		_, err = tx.Exec(ctx, `
 			INSERT INTO deliveries (id, webhook_id, job_id, payload)
-			SELECT $1, $2, id, jsonb_build_object('type', 'job.' || state, 'timestamp', finished_at, 'data', jsonb_build_object(
+			SELECT $1, $2, id, jsonb_build_object('type', 'job.' || state,
+				'timestamp', to_char(finished_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'), 'data', jsonb_build_object(
 				'id', id, 'experiment_id', experiment_id, 'external_id', external_id, 'metadata', coalesce(metadata, '{}'),
 				'method', method, 'state', state, 'error', error, 'url', '/v1/jobs/' || id))
 			FROM jobs WHERE id = $3`, id, webhooks[i], jobID)

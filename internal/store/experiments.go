@@ -128,7 +128,7 @@ func (s Scope) UpdateExperiment(ctx context.Context, id uuid.UUID, edit func(*Ex
 // DeleteExperiment deletes an experiment with its jobs and their results.
 func (s Scope) DeleteExperiment(ctx context.Context, id uuid.UUID) error {
 	return s.change(ctx, "experiment.delete", id, func(tx pgx.Tx) error {
-		// The lock keeps new jobs out, and the project's row comes last, as it does everywhere.
+		// The lock keeps new jobs out, and the project's row comes last, to be held briefly.
 		var own, ofJobs int64
 		if err := tx.QueryRow(ctx, `SELECT bytes FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID).Scan(&own); err != nil {
 			return about("experiment", id, err)

@@ -17,6 +17,10 @@ const (
 	// WebhookQueue has workers of its own, so that no receiver can delay a job.
 	WebhookQueue = "webhooks"
 
+	// LastTryQueue has one worker in each process, so that a job which kills processes
+	// does not take the last attempts of those that were running beside it.
+	LastTryQueue = "last-tries"
+
 	// maxAttemptRuns bounds the tries, over about four minutes, of an attempt that the
 	// database refuses; maxSends those of an event, over about three days.
 	maxAttemptRuns, maxSends = 8, 22
@@ -41,14 +45,14 @@ func (Dispatch) Kind() string { return "webhook" }
 
 // enqueueAttempt ranks a job by how many its project has unfinished, so that a
 // project's first few go ahead of another's thousand.
-func (s *Store) enqueueAttempt(ctx context.Context, tx pgx.Tx, a Attempt, unfinished int) error {
+func (s *Store) enqueueAttempt(ctx context.Context, tx pgx.Tx, a Attempt, queue string, unfinished int) error {
 	priority := 1
 	for _, most := range []int{2, 10, 100} {
 		if unfinished > most {
 			priority++
 		}
 	}
-	_, err := s.queue.InsertTx(ctx, tx, a, &river.InsertOpts{Priority: priority, MaxAttempts: maxAttemptRuns})
+	_, err := s.queue.InsertTx(ctx, tx, a, &river.InsertOpts{Queue: queue, Priority: priority, MaxAttempts: maxAttemptRuns})
 	return err
 }
 

@@ -39,7 +39,10 @@ type Scope struct {
 
 // change runs work in a transaction that also writes its line in the audit log.
 func (s Scope) change(ctx context.Context, action string, resource uuid.UUID, work func(pgx.Tx) error) error {
-	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+	// A worker that froze while it wrote results keeps its locks, and those who waited
+	// for them would use up the pool.
+	options := pgx.TxOptions{BeginQuery: `BEGIN; SET LOCAL lock_timeout = '15s'`}
+	return pgx.BeginTxFunc(ctx, s.pool, options, func(tx pgx.Tx) error {
 		if err := work(tx); err != nil {
 			return err
 		}
@@ -50,12 +53,17 @@ func (s Scope) change(ctx context.Context, action string, resource uuid.UUID, wo
 }
 
 func (s Scope) checkStorage(ctx context.Context, tx pgx.Tx) error {
-	var stored int64
-	if err := tx.QueryRow(ctx, `SELECT stored_bytes FROM projects WHERE id = $1`, s.ProjectID).Scan(&stored); err != nil {
+	return withinStorage(tx.QueryRow(ctx, `SELECT stored_bytes, $2::bigint FROM projects WHERE id = $1`, s.ProjectID, s.Quota.Bytes))
+}
+
+// withinStorage takes a row of a project's bytes and their limit.
+func withinStorage(row pgx.Row) error {
+	var stored, limit int64
+	if err := row.Scan(&stored, &limit); err != nil {
 		return err
 	}
-	if stored > s.Quota.Bytes {
-		return fmt.Errorf("%w: this takes it to %d bytes, past its limit of %d; delete experiments, or ask the operator for more", ErrStorageFull, stored, s.Quota.Bytes)
+	if stored > limit {
+		return fmt.Errorf("%w: this takes it to %d bytes, past its limit of %d; delete experiments, or ask the operator for more", ErrStorageFull, stored, limit)
 	}
 	return nil
 }

@@ -45,7 +45,11 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		config.MaxConns = defaultConnections
 	}
 	// A process that freezes within a transaction must not hold its project's turn for ever.
-	config.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "10s"
+	// PgBouncer would refuse the setting as a parameter of the connection.
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'`)
+		return err
+	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
@@ -80,11 +84,11 @@ func (s *Store) Pool() *pgxpool.Pool {
 // IsUnavailable reports whether an error came of the database being away, or of its
 // giving up on a transaction, so that the same work may succeed later.
 func IsUnavailable(err error) bool {
-	const connection, rolledBack, shutDown, idleTooLong = "08", "40", "57P", "25P03"
+	const connection, rolledBack, shutDown, idleTooLong, locked = "08", "40", "57P", "25P03", "55P03"
 	_, refused := errors.AsType[*pgconn.ConnectError](err)
 	_, broken := errors.AsType[*net.OpError](err)
 	return refused || broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
-		slices.ContainsFunc([]string{connection, rolledBack, shutDown, idleTooLong}, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
+		slices.ContainsFunc([]string{connection, rolledBack, shutDown, idleTooLong, locked}, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
 }
 
 // IsBadValue reports whether an error came of a value that PostgreSQL cannot hold: a NUL

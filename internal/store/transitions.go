@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/riverqueue/river"
 
 	"dmh/internal/analysis"
 )
@@ -56,9 +57,10 @@ func (s Scope) CreateJob(ctx context.Context, n NewJob, claim *Claim) (job Job, 
 	id := newID()
 	err = s.change(ctx, "job.create", id, func(tx pgx.Tx) (err error) {
 		job, err = queryOne(ctx, tx, scanJob, `
-			INSERT INTO jobs (id, project_id, experiment_id, input_sha256, method, params, samples, external_id, metadata)
-			SELECT $1, project_id, id, sha256, $4, $5, $6, $7, $8 FROM experiments WHERE id = $2 AND project_id = $3 FOR KEY SHARE
-			RETURNING `+jobColumns, id, n.ExperimentID, s.ProjectID, n.Method, n.Params, n.Samples, n.ExternalID, n.Metadata)
+			INSERT INTO jobs (id, project_id, experiment_id, input_sha256, method, params, samples, external_id, metadata, pairs, storage_limit)
+			SELECT $1, project_id, id, sha256, $4, $5, $6, $7, $8, text_pairs($8), $9
+			FROM experiments WHERE id = $2 AND project_id = $3 FOR KEY SHARE
+			RETURNING `+jobColumns, id, n.ExperimentID, s.ProjectID, n.Method, n.Params, n.Samples, n.ExternalID, n.Metadata, s.Quota.Bytes)
 		if err != nil {
 			return about("experiment", n.ExperimentID, err)
 		}
@@ -75,7 +77,7 @@ func (s Scope) CreateJob(ctx context.Context, n NewJob, claim *Claim) (job Job, 
 		if err := claim.fulfil(ctx, tx, id); err != nil {
 			return err
 		}
-		return s.enqueueAttempt(ctx, tx, Attempt{JobID: id, Number: 1}, unfinished)
+		return s.enqueueAttempt(ctx, tx, Attempt{JobID: id, Number: 1}, river.QueueDefault, unfinished)
 	})
 	return job, s.nameHolder(ctx, "jobs", n.ExternalID, err)
 }
@@ -126,8 +128,12 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 		if err != nil {
 			return err
 		}
-		return s.end(ctx, tx, a.JobID, `state = 'succeeded', progress = 1, summary = $3, warnings = $4, bytes = $5 WHERE `+heldByAttempt,
+		err = s.end(ctx, tx, a.JobID, `state = 'succeeded', progress = 1, summary = $3, warnings = $4, bytes = $5 WHERE `+heldByAttempt,
 			a.Number, result.Summary, result.Warnings, bytes)
+		if err != nil {
+			return err
+		}
+		return withinStorage(tx.QueryRow(ctx, `SELECT stored_bytes, storage_limit FROM jobs JOIN projects p ON p.id = project_id WHERE jobs.id = $1`, a.JobID))
 	})
 	if isOrphan(err) {
 		return ErrSuperseded
@@ -169,7 +175,11 @@ func (s *Store) ReplaceLostAttempt(ctx context.Context, a Attempt, staleAfter ti
 			return s.end(ctx, tx, a.JobID, `state = 'failed', error = $2 WHERE id = $1`,
 				fmt.Sprintf("the worker died during each of %d attempts; the job may need more memory than the server has", losses))
 		}
-		return s.enqueueAttempt(ctx, tx, Attempt{JobID: a.JobID, Number: a.Number + 1}, 0)
+		queue := river.QueueDefault
+		if losses == maxLosses-1 {
+			queue = LastTryQueue
+		}
+		return s.enqueueAttempt(ctx, tx, Attempt{JobID: a.JobID, Number: a.Number + 1}, queue, 0)
 	})
 }
 

@@ -19,11 +19,19 @@ const (
 	missingText = "NA"
 
 	// exportCells bounds how much of a table an export holds at once.
-	exportCells = 1 << 20
+	exportCells = 1 << 19
 
 	// flushBytes is how much text is gathered for each write.
 	flushBytes = 64 << 10
 )
+
+// ExportBatch returns the number of rows that an export holds at once.
+func (s Stored) ExportBatch(query Query) int {
+	if len(query.order) > 0 {
+		return s.Len // Each batch of sorted rows would touch the whole table: read it once.
+	}
+	return max(exportCells/len(s.Fields), 1)
+}
 
 // Export writes a header and every row that a query selects.
 func (s Stored) Export(ctx context.Context, w io.Writer, query Query, separator Separator) error {
@@ -31,11 +39,7 @@ func (s Stored) Export(ctx context.Context, w io.Writer, query Query, separator 
 	if err != nil {
 		return err
 	}
-	batch := max(exportCells/len(s.Fields), 1)
-	if len(query.order) > 0 {
-		// Each batch of sorted rows would touch the whole table: read it once.
-		batch = selected.len
-	}
+	batch := s.ExportBatch(query)
 	out := separator.appendHeader(nil, s.Fields)
 	for offset := 0; offset < selected.len; offset += batch {
 		rows, err := s.Rows(ctx, selected.window(offset, batch))

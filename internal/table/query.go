@@ -28,7 +28,7 @@ type sortKey struct {
 }
 
 // operators lists the longer spellings first, so that the first prefix is right.
-var operators = []string{"!=", "<=", ">=", "=", "<", ">", "~"}
+var operators = []string{"==", "!=", "<=", ">=", "=", "<", ">", "~"}
 
 // ParseQuery reads filters such as "direction=hyper" or "samples.A1>=0.5", and a
 // sort order such as "-case_score,probe". The error lists every fault.
@@ -68,6 +68,7 @@ func ParseQuery(fields []Field, filters []string, sort string) (Query, error) {
 }
 
 func parseFilter(expression string, fields []Field, columns map[string]int) (filter, error) {
+	fault := fmt.Sprintf("expected a column, one of %s, and a value", strings.Join(operators, " "))
 	// A sample's name may hold an operator, so look for the longest column name.
 	for end := len(expression) - 1; end > 0; end-- {
 		rest := expression[end:]
@@ -75,12 +76,14 @@ func parseFilter(expression string, fields []Field, columns map[string]int) (fil
 		if op < 0 {
 			continue
 		}
-		if column, ok := columns[strings.TrimSpace(expression[:end])]; ok {
+		name := strings.TrimSpace(expression[:end])
+		fault = fmt.Sprintf("there is no column %q", name)
+		if column, ok := columns[name]; ok {
 			keep, err := predicate(fields[column].Kind, operators[op], strings.TrimSpace(rest[len(operators[op]):]))
 			return filter{column: column, keep: keep}, err
 		}
 	}
-	return filter{}, fmt.Errorf("expected a column, one of %s, and a value; %s", strings.Join(operators, " "), listColumns(fields))
+	return filter{}, fmt.Errorf("%s; %s", fault, listColumns(fields))
 }
 
 func listColumns(fields []Field) string {
@@ -95,6 +98,9 @@ func listColumns(fields []Field) string {
 // predicate builds one comparison. As in SQL, a missing value passes none but
 // the test for being missing.
 func predicate(kind Kind, op, operand string) (func(cell) bool, error) {
+	if op == "==" { // as R and Python have it
+		op = "="
+	}
 	isEquality := op == "=" || op == "!="
 	if isEquality && (operand == missingText || operand == "null") {
 		return func(c cell) bool { return c.missing() == (op == "=") }, nil

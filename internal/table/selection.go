@@ -21,13 +21,15 @@ func (s Stored) Page(ctx context.Context, query Query, offset, limit int) (page 
 	return page, selected.len, err
 }
 
-// WorkingBytes estimates the memory that it takes to select a query's rows.
-func (s Stored) WorkingBytes(query Query) int64 {
-	const perRow, perCell = 24, 32
+// WorkingBytes estimates the memory that it takes to select a query's rows, and to hold
+// some of them.
+func (s Stored) WorkingBytes(query Query, rows int) int64 {
+	const perRow, perTerm, perCell, perScatteredCell = 24, 32, 24, 56
+	cells := int64(min(rows, s.Len)) * int64(len(s.Fields))
 	if terms := len(query.filters) + len(query.order); terms > 0 {
-		return int64(s.Len) * int64(perRow+perCell*terms)
+		return int64(s.Len)*int64(perRow+perTerm*terms) + perScatteredCell*cells
 	}
-	return 0
+	return perCell * cells
 }
 
 // selection is the rows that a query yields.

@@ -147,6 +147,7 @@ func TestQueries(t *testing.T) {
 		{filters: []string{"gene!=null"}, want: "acde"},
 		{filters: []string{"gene=wnt1"}, want: "ad"},
 		{filters: []string{"gene=SP5"}, want: "a"},
+		{filters: []string{"gene==SP5", "score == 2"}, want: "a"},
 		{filters: []string{"gene!=SP5"}, want: "cde"},
 		{filters: []string{"gene~sp5"}, want: "ac"},
 		{filters: []string{"met=true", "score>0"}, want: "a"},
