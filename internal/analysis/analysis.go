@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/qc"
 	"dmh/internal/table"
 )
 
@@ -112,11 +111,7 @@ func Run(ctx context.Context, plan Plan, e *experiment.Experiment, progress Prog
 		return Result{}, err
 	}
 	plan.Restrict(e)
-	faults, err := qc.Warnings(ctx, e)
-	if err != nil {
-		return Result{}, err
-	}
 	result, err := method.run(ctx, e, plan.Params, progress)
-	result.Warnings = slices.Concat(faults, bystanderWarnings(plan.Samples, plan.Params), backgroundWarnings(e, plan.Params), result.Warnings)
+	result.Warnings = slices.Concat(faultWarnings(plan.Samples), bystanderWarnings(plan.Samples, plan.Params), backgroundWarnings(e, plan.Params), result.Warnings)
 	return result, err
 }

@@ -136,17 +136,3 @@ func TestTwoClassMethodsRefuseSmallClassesAndStopWhenCancelled(t *testing.T) {
 		assert.ErrorIs(t, err, context.Canceled, method)
 	}
 }
-
-func TestJobsWarnOfFaultyArraysAndOfSamplesInNeitherClass(t *testing.T) {
-	simulation, err := simulate.Digestion{Seed: 3, Probes: 3000, Samples: 8, Loci: 20}.Simulate()
-	require.NoError(t, err)
-	e := simulation.Experiment
-	v := e.Arrays[experiment.ArrayID{Sample: "S02", Array: "1"}].Values
-	v[experiment.Digested], v[experiment.Undigested] = v[experiment.Undigested], v[experiment.Digested]
-	e.Samples[0].Class = ""
-
-	warnings := succeed(t, "ratio", e, params{"baseline": "sensitive"}).Warnings
-	require.Len(t, warnings, 2)
-	assert.Contains(t, warnings[0], "S02.1 looks like a mislabelled dye swap")
-	assert.Regexp(t, "no part in the comparison: S01$", warnings[1])
-}

@@ -113,6 +113,18 @@ func resolveComparison(samples []experiment.Sample, params Params, minSize int) 
 	return nil
 }
 
+// faultWarnings repeats what the quality check found, for the arrays that are not excluded.
+func faultWarnings(samples []experiment.Sample) (warnings []string) {
+	for _, sample := range samples {
+		for _, array := range sample.Arrays {
+			if fault, ok := sample.Faults[array]; ok {
+				warnings = append(warnings, fault)
+			}
+		}
+	}
+	return warnings
+}
+
 // bystanderWarnings names the samples that a comparison passes over.
 func bystanderWarnings(samples []experiment.Sample, params Params) []string {
 	baseline, cases := params.text(baselineParam), params.text(caseParam)

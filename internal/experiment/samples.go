@@ -18,6 +18,7 @@ type Sample struct {
 	ExternalID string            `json:"external_id,omitempty"`
 	Arrays     []string          `json:"arrays"`
 	Metadata   map[string]string `json:"metadata,omitempty"`
+	Faults     map[string]string `json:"faults,omitempty"` // of the quality check, by array
 }
 
 // Names lists the samples' names.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -95,10 +94,10 @@ func (p profiles) agreement(i int) float64 {
 	return correlation(p.values[i], p.consensus)
 }
 
-// mixUps finds the arrays that resemble another sample's more than their partners.
+// findMixUps faults the arrays that resemble another sample's more than their partners.
 // All arrays resemble each other through their probes and their dyes, so each is
 // first rid of what it shares with those of the same number in the other samples.
-func (p profiles) mixUps(ctx context.Context, arrays []Array, sound []int) ([]string, error) {
+func (p profiles) findMixUps(ctx context.Context, arrays []Array, sound []int) error {
 	groups := map[string][][]float64{}
 	for _, i := range sound {
 		groups[arrays[i].Array] = append(groups[arrays[i].Array], p.values[i])
@@ -117,8 +116,7 @@ func (p profiles) mixUps(ctx context.Context, arrays []Array, sound []int) ([]st
 		}
 	}
 
-	warnings := make([]string, len(arrays))
-	err := parallel.Each(ctx, len(arrays), func(i int) {
+	return parallel.Each(ctx, len(arrays), func(i int) {
 		partner := partnerIndex(arrays, i)
 		if partner == i || own[i] == nil || own[partner] == nil {
 			return
@@ -134,9 +132,8 @@ func (p profiles) mixUps(ctx context.Context, arrays []Array, sound []int) ([]st
 			}
 		}
 		if match >= 0 {
-			warnings[i] = fmt.Sprintf("array %s matches %s better than its partner %s (%.2f against %.2f, in what sets samples apart); check whether arrays were mixed up",
+			arrays[i].Fault = fmt.Sprintf("array %s matches %s better than its partner %s (%.2f against %.2f, in what sets samples apart); check whether arrays were mixed up",
 				arrays[i].ArrayID, arrays[match].ArrayID, arrays[partner].ArrayID, best, withPartner)
 		}
 	})
-	return slices.DeleteFunc(warnings, func(w string) bool { return w == "" }), err
 }

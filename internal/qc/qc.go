@@ -31,8 +31,8 @@ const (
 	// many times further below them than above has its channels the wrong way round.
 	minReversal, minControls = 1.5, 5
 
-	// glanceLength is enough probes to tell whether the arrays need a closer look.
-	glanceLength = 1000
+	// markedLength is enough probes to judge an array by.
+	markedLength = 15_000
 )
 
 // Array describes one array, without its excluded probes.
@@ -47,6 +47,8 @@ type Array struct {
 	// Partner is the sample's other array that this one correlates best with, if any.
 	Partner            string
 	PartnerCorrelation float64
+
+	Fault string // the worst that is wrong with it, if anything is
 
 	ratios   []float64
 	controls float64 // the median ratio of unmethylated controls; NaN without them
@@ -72,36 +74,44 @@ func Check(ctx context.Context, e *experiment.Experiment) (Report, error) {
 		return Report{}, err
 	}
 
-	report := Report{Arrays: arrays}
 	profiles := newProfiles(arrays)
 	var sound []int
 	for i, a := range arrays {
-		if warning := a.fault(profiles.agreement(i), profiles.agreement(partnerIndex(arrays, i))); warning != "" {
-			report.Warnings = append(report.Warnings, warning)
-		} else {
+		if arrays[i].Fault = a.fault(profiles.agreement(i), profiles.agreement(partnerIndex(arrays, i))); arrays[i].Fault == "" {
 			sound = append(sound, i)
 		}
 	}
-	mixUps, err := profiles.mixUps(ctx, arrays, sound)
-	report.Warnings = append(report.Warnings, mixUps...)
+	err = profiles.findMixUps(ctx, arrays, sound)
+	report := Report{Arrays: arrays}
+	for _, a := range arrays {
+		if a.Fault != "" {
+			report.Warnings = append(report.Warnings, a.Fault)
+		}
+	}
 	return report, err
 }
 
-// Warnings returns those of [Check] for an experiment without excluded probes, in a
-// fraction of the time if a glance at some probes finds nothing wrong.
-func Warnings(ctx context.Context, e *experiment.Experiment) ([]string, error) {
+// Mark notes on an experiment's samples what [Check] finds wrong with their arrays, so
+// that no job need look again. Of a large array it examines evenly spaced probes.
+func Mark(ctx context.Context, e *experiment.Experiment) error {
 	var rows []int
-	step := len(e.Probes.Names)/glanceLength + 1
+	step := len(e.Probes.Names)/markedLength + 1
 	for row := range e.Probes.Names {
 		if row%step == 0 || e.Probes.Control != nil && e.Probes.Control[row] {
 			rows = append(rows, row)
 		}
 	}
 	report, err := Check(ctx, e.Pick(rows))
-	if err == nil && len(report.Warnings) > 0 {
-		report, err = Check(ctx, e)
+	for i := range e.Samples {
+		sample := &e.Samples[i]
+		sample.Faults = map[string]string{}
+		for _, a := range report.Arrays {
+			if a.Sample == sample.Name && a.Fault != "" {
+				sample.Faults[a.Array] = a.Fault
+			}
+		}
 	}
-	return report.Warnings, err
+	return err
 }
 
 func describe(e *experiment.Experiment, id experiment.ArrayID, scratch *[]float64) Array {
@@ -192,7 +202,7 @@ func (a Array) fault(own, partners float64) string {
 	isBlamed := !(own > partners+minCorrelation)
 	switch r := a.PartnerCorrelation; {
 	case 2*a.Good < spots:
-		return fmt.Sprintf("array %s looks failed: only %d of its %d spots are good", a.ArrayID, a.Good, spots)
+		return fmt.Sprintf("array %s looks failed: only %d%% of its spots are good", a.ArrayID, 100*a.Good/spots)
 	case a.Good < minSpots:
 		return ""
 	case a.Quantiles[0] == a.Quantiles[len(Levels)-1]:

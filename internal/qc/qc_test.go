@@ -19,9 +19,6 @@ func check(t *testing.T, e *experiment.Experiment) qc.Report {
 	t.Helper()
 	report, err := qc.Check(t.Context(), e)
 	require.NoError(t, err)
-	quick, err := qc.Warnings(t.Context(), e)
-	require.NoError(t, err)
-	assert.Equal(t, report.Warnings, quick)
 	return report
 }
 

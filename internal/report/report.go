@@ -112,10 +112,9 @@ func (r *Report) addExcerpt(ctx context.Context, name string) error {
 	return err
 }
 
-// Warnings lists the job's, the arrays' and the upload's.
+// Warnings lists the job's, which include the arrays', and the upload's.
 func (r *Report) Warnings() []string {
-	unsaid := slices.DeleteFunc(slices.Clone(r.QC.Warnings), func(w string) bool { return slices.Contains(r.Job.Warnings, w) })
-	return slices.Concat(r.Job.Warnings, unsaid, r.Experiment.Warnings)
+	return slices.Concat(r.Job.Warnings, r.Experiment.Warnings)
 }
 
 // WriteHTML writes a page that needs no other file.

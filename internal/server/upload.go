@@ -14,6 +14,7 @@ import (
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
 	"dmh/internal/memory"
+	"dmh/internal/qc"
 	"dmh/internal/store"
 )
 
@@ -136,6 +137,9 @@ func (u *upload) assemble(ctx context.Context, files *ingest.Upload, fields url.
 	}
 
 	if u.read, err = files.Finish(opts); err != nil {
+		return err
+	}
+	if err := qc.Mark(ctx, u.read.Experiment); err != nil {
 		return err
 	}
 	u.draft.Name = cmp.Or(fields.Get("name"), u.draft.Name, u.read.Name)

@@ -6,7 +6,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dmh/internal/experiment"
 	"dmh/internal/reference"
+	"dmh/internal/simulate"
 )
 
 func TestComparisonsOnThePaperData(t *testing.T) {
@@ -43,4 +45,20 @@ func TestComparisonsOnThePaperData(t *testing.T) {
 		assert.Equal(t, want, got, method)
 	}
 	assert.Equal(t, 68, compare.Tables["labellings"].Rows)
+}
+
+func TestJobsWarnOfFaultyArraysAndOfSamplesInNeitherClass(t *testing.T) {
+	simulation, err := simulate.Digestion{Seed: 3, Probes: 20_000, Samples: 8, Loci: 20}.Simulate()
+	require.NoError(t, err)
+	h, e := start(t), simulation.Experiment
+	v := e.Arrays[experiment.ArrayID{Sample: "S02", Array: "1"}].Values
+	v[experiment.Digested], v[experiment.Undigested] = v[experiment.Undigested], v[experiment.Digested]
+	e.Samples[0].Class = ""
+	stored := h.store(e)
+
+	warnings := h.run(stored, "ratio", params{"baseline": "sensitive"}).Warnings
+	require.Len(t, warnings, 2)
+	assert.Contains(t, warnings[0], "S02.1 looks like a mislabelled dye swap")
+	assert.Regexp(t, "no part in the comparison: S01$", warnings[1])
+	assert.Empty(t, h.run(stored, "ratio", params{"baseline": "sensitive", "exclude": []string{"S01", "S02.1"}}).Warnings)
 }
