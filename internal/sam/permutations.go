@@ -17,7 +17,10 @@ import (
 // that sums have the same bits on any number of cores.
 const lanes = 16
 
-// permutations streams the d of each labelling, twice, and keeps none of them.
+// keptValues is how many sorted d the first pass may keep for the second: 8 MB.
+const keptValues = 1 << 19
+
+// permutations streams the d of each labelling, twice.
 type permutations struct {
 	*matrix
 	twoclass.Labellings
@@ -26,6 +29,7 @@ type permutations struct {
 	share    *nullShare
 	progress func(float64)
 	done     atomic.Int64
+	kept     [][]stats.Ranked // those of the first few labellings, or of their mirrors
 }
 
 // each calls visit for every permutation, never twice at once with one lane.
@@ -34,9 +38,22 @@ func (p *permutations) each(ctx context.Context, visit func(lane int, sorted []s
 	if p.Mirrored {
 		distinct /= 2
 	}
+	isFirstPass := p.kept == nil
+	if isFirstPass {
+		p.kept = make([][]stats.Ranked, min(distinct, keptValues/len(p.rows)))
+	}
 	return parallel.EachWith(ctx, lanes, func(work *workspace, lane int) {
 		for i := lane; i < distinct && ctx.Err() == nil; i += lanes {
-			sorted := p.sortedD(p.At(i), p.s0, work)
+			var sorted []stats.Ranked
+			switch {
+			case i >= len(p.kept):
+				sorted = p.sortedD(p.At(i), p.s0, work)
+			case isFirstPass:
+				p.kept[i] = slices.Clone(p.sortedD(p.At(i), p.s0, work))
+				fallthrough
+			default:
+				sorted = p.kept[i]
+			}
 			if visit(lane, sorted); p.Mirrored {
 				visit(lane, negate(sorted))
 			}
