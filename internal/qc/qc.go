@@ -83,7 +83,8 @@ func Check(ctx context.Context, e *experiment.Experiment) (Report, error) {
 	}
 	err = profiles.findMixUps(ctx, arrays, sound)
 	report := Report{Arrays: arrays}
-	for _, a := range arrays {
+	for i, a := range arrays {
+		arrays[i].ratios = nil // A report may be held for as long as a download takes.
 		if a.Fault != "" {
 			report.Warnings = append(report.Warnings, a.Fault)
 		}
