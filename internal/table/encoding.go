@@ -9,12 +9,14 @@ import (
 // A column is stored as one string of bytes, in which any row can be found
 // without reading the others. It starts with a little-endian cell per row:
 //
-//	number  8 bytes: an IEEE 754 double
-//	single  4 bytes: an IEEE 754 single
-//	bool    1 byte:  0 or 1
-//	code    1 byte:  a signed integer
-//	fixed   2 bytes: a signed integer, in units of 0.0001
-//	text    8 bytes: the offset and the length of the text, as two uint32
+//	number   8 bytes: an IEEE 754 double
+//	single   4 bytes: an IEEE 754 single
+//	decimal  4 bytes: a signed integer, in millionths; the lowest stands for NaN
+//	count    2 bytes: an unsigned integer
+//	bool     1 byte:  0 or 1
+//	code     1 byte:  a signed integer
+//	fixed    2 bytes: a signed integer, in units of 0.0001
+//	text     8 bytes: the offset and the length of the text, as two uint32
 //
 // The texts follow the cells; their offsets count from the column's first byte.
 // Several cells may point to one text.
@@ -23,47 +25,13 @@ func (k Kind) cellSize() int {
 	switch k {
 	case KindBool, KindCode:
 		return 1
-	case KindFixed:
+	case KindFixed, KindCount:
 		return 2
-	case KindSingle:
+	case KindSingle, KindDecimal:
 		return 4
 	default:
 		return 8
 	}
-}
-
-// singles are Numbers that a float32 holds exactly, as a scanner's counts are.
-type singles struct {
-	Numbers
-}
-
-func (singles) Kind() Kind { return KindSingle }
-
-// Narrow returns values in the form that takes the least storage. They read back as
-// they were.
-func Narrow(values Values) Values {
-	numbers, ok := values.(Numbers)
-	if !ok {
-		return values
-	}
-	for _, v := range numbers {
-		// Testing the bits is several times faster than converting.
-		const spareBits = 1<<(52-23) - 1
-		size := math.Abs(v)
-		if (math.Float64bits(v)&spareBits != 0 || size > math.MaxFloat32 || size < 0x1p-126 && v != 0) && !math.IsNaN(v) {
-			return values
-		}
-	}
-	return singles{numbers}
-}
-
-// Narrowed applies [Narrow] to every column.
-func (t Table) Narrowed() Table {
-	t.Columns = slices.Clone(t.Columns)
-	for i, column := range t.Columns {
-		t.Columns[i].Values = Narrow(column.Values)
-	}
-	return t
 }
 
 // AppendEncoded appends the stored form of a column's values to dst.
@@ -81,6 +49,14 @@ func AppendEncoded(dst []byte, values Values) []byte {
 	case singles:
 		for i, v := range values.Numbers {
 			binary.LittleEndian.PutUint32(cells[4*i:], math.Float32bits(float32(v)))
+		}
+	case decimals:
+		for i, v := range values.Numbers {
+			binary.LittleEndian.PutUint32(cells[4*i:], uint32(toMillionths(v)))
+		}
+	case counts:
+		for i, v := range values.Numbers {
+			binary.LittleEndian.PutUint16(cells[2*i:], uint16(v))
 		}
 	case Bools:
 		for i := range values {
@@ -147,6 +123,18 @@ func decode(kind Kind, rows int, data []byte) Values {
 		values := make(Numbers, rows)
 		for i := range values {
 			values[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:])))
+		}
+		return values
+	case KindDecimal:
+		values := make(Numbers, rows)
+		for i := range values {
+			values[i] = fromMillionths(int32(binary.LittleEndian.Uint32(data[4*i:])))
+		}
+		return values
+	case KindCount:
+		values := make(Numbers, rows)
+		for i := range values {
+			values[i] = float64(binary.LittleEndian.Uint16(data[2*i:]))
 		}
 		return values
 	case KindText:

@@ -40,11 +40,15 @@ type Kind string
 // The kinds of column.
 const (
 	KindNumber Kind = "number"
-	KindSingle Kind = "single" // [Numbers] that lose nothing in half the bytes
 	KindText   Kind = "text"
 	KindBool   Kind = "bool"
 	KindCode   Kind = "code"
 	KindFixed  Kind = "fixed"
+
+	// These are [Numbers] that lose nothing in fewer bytes.
+	KindSingle  Kind = "single"
+	KindDecimal Kind = "decimal"
+	KindCount   Kind = "count"
 )
 
 // Values is one of [Numbers], [Texts], [Labels], [Bools], [Codes] and [Fixed].

@@ -230,3 +230,31 @@ func TestTextStaysTextInASpreadsheet(t *testing.T) {
 		assert.Equal(t, want, table.Unguard(records[i][0]))
 	}
 }
+
+func TestNarrowColumnsReadBackBitForBit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	written := func() float64 {
+		v, err := strconv.ParseFloat(strconv.FormatFloat(4000*random.Float64()-2000, 'f', 1+random.IntN(6), 64), 64)
+		require.NoError(t, err)
+		return v
+	}
+	for kind, draw := range map[table.Kind]func() float64{
+		table.KindCount:   func() float64 { return float64(random.IntN(1 << 16)) },
+		table.KindSingle:  func() float64 { return float64(random.Float32()) },
+		table.KindDecimal: written,
+	} {
+		usual := make(table.Numbers, 2000)
+		for i := range usual {
+			usual[i] = draw()
+		}
+		assert.Equal(t, kind, table.Narrow(usual).Kind())
+		for _, odd := range []float64{0, math.Copysign(0, -1), -1, 65535, 65536, 0.5, 1e-7, -2147.483648, 2147.483648, 1e300, math.Inf(1), math.NaN()} {
+			usual[7] = odd
+			loaded, err := stored(table.Table{Columns: []table.Column{{Name: "x", Values: usual}}}, new(0)).Load(t.Context())
+			require.NoError(t, err)
+			assert.True(t, slices.EqualFunc(usual, table.Floats(loaded.Columns[0].Values), func(a, b float64) bool {
+				return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+			}), "%s with %g", kind, odd)
+		}
+	}
+}
