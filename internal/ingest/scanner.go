@@ -171,9 +171,10 @@ func (f *firstScan) checkAlignment(t *dataTable, places [][]float64) error {
 	var cause string
 	if len(ours) != len(theirs) {
 		cause = fmt.Sprintf("it has %d spots, and that has %d", len(theirs), len(ours))
-	} else if row := firstDifference(ours, theirs); row >= 0 {
+	} else if !slices.Equal(ours, theirs) {
+		row := firstDifference(ours, theirs)
 		cause = fmt.Sprintf("spot %d is %s here, and %s there", row+1, excerpt(theirs[row]), excerpt(ours[row]))
-	} else if !slices.EqualFunc(f.position, places, func(a, b []float64) bool { return firstDifference(table.Numbers(a), table.Numbers(b)) < 0 }) {
+	} else if !slices.EqualFunc(f.position, places, func(a, b []float64) bool { return slices.Compare(a, b) == 0 }) {
 		cause = "they are in other places"
 	} else {
 		return nil

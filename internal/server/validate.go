@@ -1,9 +1,11 @@
 package server
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"mime"
 	"net/http"
@@ -18,6 +20,9 @@ import (
 
 const (
 	maxJSONBytes = 1 << 20
+
+	// mime/multipart would make a system call for every 4 kB.
+	uploadBufferBytes = 128 << 10
 
 	jsonType = "application/json"
 	formType = "multipart/form-data"
@@ -96,6 +101,7 @@ func (s *Server) validateBody(r *http.Request, body *openapi3.RequestBody) error
 	}
 	r.Body = http.MaxBytesReader(nil, r.Body, limit)
 	if mediaType != jsonType {
+		r.Body = io.NopCloser(bufio.NewReaderSize(r.Body, uploadBufferBytes)) // net/http closes the body itself.
 		return nil
 	}
 	err := openapi3filter.ValidateRequestBody(r.Context(), validationInput(r), body)

@@ -81,6 +81,10 @@ func startOn(tb testing.TB, db *store.Store, options ...option) *harness {
 		MemoryBytes: 16 << 30,
 		Logger:      slog.New(slog.NewJSONHandler(h.log, nil)),
 	}
+	_, isBenchmark := tb.(*testing.B)
+	if isBenchmark {
+		config.Limits.Rate = 1e6 // A quick request repeats faster than the default allows.
+	}
 	for _, apply := range options {
 		apply(&config)
 	}
@@ -100,7 +104,7 @@ func startOn(tb testing.TB, db *store.Store, options ...option) *harness {
 	tb.Cleanup(h.stop)
 
 	h.url, h.http = "http://"+listener.Addr().String(), &http.Client{Transport: transport}
-	if _, isBenchmark := tb.(*testing.B); !isBenchmark {
+	if !isBenchmark {
 		router, err := legacy.NewRouter(loadSpec(tb))
 		require.NoError(tb, err)
 		h.http.Transport = specChecker{tb: tb, router: router, next: transport}
