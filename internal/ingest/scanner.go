@@ -169,14 +169,15 @@ func (t *dataTable) sortSpots(position []*numberColumn, spots int) (places [][]f
 func (f *firstScan) checkAlignment(t *dataTable, places [][]float64) error {
 	ours, theirs := f.probes().texts, t.probes().texts
 	var cause string
-	if len(ours) != len(theirs) {
+	switch {
+	case len(ours) != len(theirs):
 		cause = fmt.Sprintf("it has %d spots, and that has %d", len(theirs), len(ours))
-	} else if !slices.Equal(ours, theirs) {
+	case !slices.Equal(ours, theirs):
 		row := firstDifference(ours, theirs)
 		cause = fmt.Sprintf("spot %d is %s here, and %s there", row+1, excerpt(theirs[row]), excerpt(ours[row]))
-	} else if !slices.EqualFunc(f.position, places, func(a, b []float64) bool { return slices.Compare(a, b) == 0 }) {
+	case !slices.EqualFunc(f.position, places, func(a, b []float64) bool { return slices.Compare(a, b) == 0 }): // NaN equals NaN here.
 		cause = "they are in other places"
-	} else {
+	default:
 		return nil
 	}
 	return refuse(Position{File: t.file}.problem("the spots do not line up with those of %s: %s; an experiment's arrays must be of one design", f.file, cause))
