@@ -29,7 +29,7 @@ type permutations struct {
 	share    *nullShare
 	progress func(float64)
 	done     atomic.Int64
-	kept     [][]stats.Ranked // those of the first few labellings, or of their mirrors
+	kept     [][]stats.Ranked // those of the first few labellings
 }
 
 // each calls visit for every permutation, never twice at once with one lane.
@@ -38,28 +38,29 @@ func (p *permutations) each(ctx context.Context, visit func(lane int, sorted []s
 	if p.Mirrored {
 		distinct /= 2
 	}
-	isFirstPass := p.kept == nil
-	if isFirstPass {
+	if p.kept == nil {
 		p.kept = make([][]stats.Ranked, min(distinct, keptValues/len(p.rows)))
 	}
 	return parallel.EachWith(ctx, lanes, func(work *workspace, lane int) {
 		for i := lane; i < distinct && ctx.Err() == nil; i += lanes {
-			var sorted []stats.Ranked
-			switch {
-			case i >= len(p.kept):
-				sorted = p.sortedD(p.At(i), p.s0, work)
-			case isFirstPass:
-				p.kept[i] = slices.Clone(p.sortedD(p.At(i), p.s0, work))
-				fallthrough
-			default:
-				sorted = p.kept[i]
-			}
+			sorted := p.sortedAt(i, work)
 			if visit(lane, sorted); p.Mirrored {
 				visit(lane, negate(sorted))
 			}
 			p.progress(float64(p.done.Add(1)) / float64(2*distinct))
 		}
 	})
+}
+
+// sortedAt returns the d of the i-th labelling, or of its mirror if that was visited last.
+func (p *permutations) sortedAt(i int, work *workspace) []stats.Ranked {
+	if i >= len(p.kept) {
+		return p.sortedD(p.At(i), p.s0, work)
+	}
+	if p.kept[i] == nil {
+		p.kept[i] = slices.Clone(p.sortedD(p.At(i), p.s0, work))
+	}
+	return p.kept[i]
 }
 
 // negate changes the values' signs in place, and keeps them sorted.
