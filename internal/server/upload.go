@@ -139,8 +139,10 @@ func (u *upload) assemble(ctx context.Context, files *ingest.Upload, fields url.
 	if u.read, err = files.Finish(opts); err != nil {
 		return err
 	}
-	if err := qc.Mark(ctx, u.read.Experiment); err != nil {
-		return err
+	if !u.isDryRun { // Only jobs read the marks.
+		if err := qc.Mark(ctx, u.read.Experiment); err != nil {
+			return err
+		}
 	}
 	u.draft.Name = cmp.Or(fields.Get("name"), u.draft.Name, u.read.Name)
 	u.draft.Files, u.draft.Warnings = append(u.draft.Files, u.read.Files...), u.read.Warnings
