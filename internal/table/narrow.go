@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Most of the time of an upload goes to PostgreSQL's writing its bytes. These are
+// PostgreSQL's part of an upload's time grows with the bytes that it writes. These are
 // Numbers that need fewer than eight each.
 type (
 	counts   struct{ Numbers } // as a 16-bit scanner writes them
