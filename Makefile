@@ -46,7 +46,7 @@ check-generated:
 # BENCH narrows the run, as in: make bench BENCH=MLDA
 BENCH ?= .
 bench: postgres
-	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 2s -timeout 3h ./internal/analysis ./internal/quantile ./internal/service ./cmd/dmh
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 2s -timeout 3h ./...
 
 postgres:
 	@go run ./internal/localpg/findpg >/dev/null 2>&1 || sh scripts/install-postgres.sh

@@ -21,8 +21,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/api"
-	"dmh/internal/reference"
 	"dmh/internal/simulate"
+	"dmh/internal/testing/reference"
 )
 
 // residentMB reads one of Linux's figures for a process: VmRSS, or its peak VmHWM.

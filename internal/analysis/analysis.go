@@ -100,6 +100,15 @@ type Result struct {
 	Summary  map[string]any // fit for JSON
 	Warnings []string
 	Tables   []table.Table
+
+	// Findings say what was found, the most important first, and Methods how, as a paragraph
+	// for a paper. They are stored with the job, since a later release may work differently.
+	Findings []string
+	Methods  string
+
+	// Params are those that the job ran with. They differ from its plan's only if the job was
+	// queued by an earlier release, which had fewer.
+	Params Params
 }
 
 // Run carries out a plan on the experiment that it was prepared for, which it
@@ -113,5 +122,6 @@ func Run(ctx context.Context, plan Plan, e *experiment.Experiment, progress Prog
 	plan.Restrict(e)
 	result, err := method.run(ctx, e, plan.Params, progress)
 	result.Warnings = slices.Concat(faultWarnings(plan.Samples), bystanderWarnings(plan.Samples, plan.Params), backgroundWarnings(e, plan.Params), result.Warnings)
+	result.Params = plan.Params
 	return result, err
 }

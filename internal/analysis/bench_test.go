@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/internal/analysis"
-	"dmh/internal/reference"
+	"dmh/internal/testing/reference"
 )
 
 // BenchmarkMLDAOnOneCore times the computation, from the experiment in memory to

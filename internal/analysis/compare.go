@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"dmh/internal/evidence"
 	"dmh/internal/experiment"
+	"dmh/internal/methods/compare/evidence"
 )
 
 // A list is in doubt once wrong labellings explain doubtfulFDR of it, or find loci as

@@ -4,14 +4,14 @@ import (
 	"context"
 	"math"
 
-	"dmh/internal/evidence"
+	"dmh/internal/analysis/twoclass"
 	"dmh/internal/experiment"
-	"dmh/internal/mlda"
-	"dmh/internal/pam"
-	"dmh/internal/sam"
+	"dmh/internal/methods/compare/evidence"
+	"dmh/internal/methods/mlda/discriminant"
+	"dmh/internal/methods/pam/centroids"
+	"dmh/internal/methods/sam/significance"
 	"dmh/internal/stats"
 	"dmh/internal/table"
-	"dmh/internal/twoclass"
 )
 
 // leaveOneOutPermutations bounds SAM's in each of the runs that leave a sample out.
@@ -38,11 +38,11 @@ func enterContenders(ctx context.Context, e *experiment.Experiment, params Param
 			if len(samples) < len(data.Labels) {
 				opts.Permutations = min(opts.Permutations, leaveOneOutPermutations)
 			}
-			r, err := sam.Run(ctx, subset(samples, labels), opts, func(float64) {})
+			r, err := significance.Run(ctx, subset(samples, labels), opts, func(float64) {})
 			return directed(samLoci(r, names, params), r.Summaries), err
 		}),
 		enter("pam", data, func(ctx context.Context, samples []int, labels twoclass.Labels) ([]evidence.Locus, error) {
-			r, err := pam.Run(ctx, subset(samples, labels), pamOptions(params), func() {})
+			r, err := centroids.Run(ctx, subset(samples, labels), pamOptions(params), func() {})
 			return directed(pamLoci(r, names), r.Summaries), err
 		}),
 		enter("ratio", data, func(_ context.Context, samples []int, labels twoclass.Labels) ([]evidence.Locus, error) {
@@ -69,11 +69,11 @@ func directed(probes []int, summaries []stats.TwoSample) []evidence.Locus {
 	return loci
 }
 
-func mldaSelector(names []string, scores [][]mlda.Score, opts mlda.Options) evidence.Selector {
+func mldaSelector(names []string, scores [][]discriminant.Score, opts discriminant.Options) evidence.Selector {
 	return func(_ context.Context, samples []int, labels twoclass.Labels) ([]evidence.Locus, error) {
 		baseline, cases := labels.Split()
 		chosen := table.Pick(scores, samples)
-		c, err := mlda.Compare(names, table.Pick(chosen, baseline), table.Pick(chosen, cases), opts)
+		c, err := discriminant.Compare(names, table.Pick(chosen, baseline), table.Pick(chosen, cases), opts)
 		loci := make([]evidence.Locus, len(c.Loci))
 		for i, locus := range c.Loci {
 			loci[i] = evidence.Locus{Probe: c.Probes[locus], Hyper: c.StandardizedResiduals[locus] > 0, Strength: c.CaseMeans[locus] - c.BaselineMeans[locus]}
@@ -83,12 +83,12 @@ func mldaSelector(names []string, scores [][]mlda.Score, opts mlda.Options) evid
 }
 
 // asFloats keeps the scores' own units, which no clustering depends on.
-func asFloats(scores [][]mlda.Score) [][]float64 {
+func asFloats(scores [][]discriminant.Score) [][]float64 {
 	columns := make([][]float64, len(scores))
 	for i, sample := range scores {
 		columns[i] = make([]float64, len(sample))
 		for probe, score := range sample {
-			if columns[i][probe] = float64(score); score == mlda.NoScore {
+			if columns[i][probe] = float64(score); score == discriminant.NoScore {
 				columns[i][probe] = math.NaN()
 			}
 		}

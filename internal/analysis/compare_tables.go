@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"dmh/internal/evidence"
 	"dmh/internal/experiment"
+	"dmh/internal/methods/compare/evidence"
 	"dmh/internal/stats"
 	"dmh/internal/table"
 )

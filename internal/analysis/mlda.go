@@ -5,37 +5,37 @@ import (
 	"fmt"
 
 	"dmh/internal/experiment"
-	"dmh/internal/mlda"
+	"dmh/internal/methods/mlda/discriminant"
 	"dmh/internal/table"
 )
 
 var (
 	trimParam = Param{
-		Name: "trim", Type: Number, Default: mlda.DefaultOptions().Trim, Min: new(0.0), Below: new(0.5),
+		Name: "trim", Type: Number, Default: discriminant.DefaultOptions().Trim, Min: new(0.0), Below: new(0.5),
 		Description: "The share of the controls' residuals left out at each end when their σ is estimated.",
 	}
 	inconsistencyParam = Param{
-		Name: "inconsistency_rate", Type: Number, Default: mlda.DefaultOptions().InconsistencyRate, Min: new(0.0001), Below: new(1.0),
+		Name: "inconsistency_rate", Type: Number, Default: discriminant.DefaultOptions().InconsistencyRate, Min: new(0.0001), Below: new(1.0),
 		Description: "The inconsistency rate between a sample's two arrays that its cut-offs aim for, to four decimals.",
 	}
 	consistencyParam = Param{
-		Name: "consistency_rate", Type: Number, Default: mlda.DefaultOptions().ConsistencyRate, Above: new(0.0), Max: new(2.0),
+		Name: "consistency_rate", Type: Number, Default: discriminant.DefaultOptions().ConsistencyRate, Above: new(0.0), Max: new(2.0),
 		Description: "The consistency rate that the cut-offs aim for. It sums a share for each array, so 2 is full agreement.",
 	}
 	gridStepsParam = Param{
-		Name: "grid_steps", Type: Integer, Default: float64(mlda.DefaultOptions().GridSteps), Min: new(2.0), Max: new(200.0),
+		Name: "grid_steps", Type: Integer, Default: float64(discriminant.DefaultOptions().GridSteps), Min: new(2.0), Max: new(200.0),
 		Description: "The number of candidate cut-offs on each side of zero.",
 	}
 	pValueParam = Param{
-		Name: "p_value", Type: Number, Default: mlda.DefaultOptions().PValue, Above: new(0.0), Below: new(1.0),
+		Name: "p_value", Type: Number, Default: discriminant.DefaultOptions().PValue, Above: new(0.0), Below: new(1.0),
 		Description: "The largest share of the loci that the fitted null distribution may account for.",
 	}
 	scoreFlaggedParam = Param{
-		Name: "score_flagged", Type: Boolean, Default: mlda.DefaultOptions().ScoreFlagged,
+		Name: "score_flagged", Type: Boolean, Default: discriminant.DefaultOptions().ScoreFlagged,
 		Description: "Use weak spots like good ones, as the R package MLDA does.",
 	}
 	dropDiscordantParam = Param{
-		Name: "drop_discordant", Type: Boolean, Default: mlda.DefaultOptions().DropDiscordant,
+		Name: "drop_discordant", Type: Boolean, Default: discriminant.DefaultOptions().DropDiscordant,
 		Description: "Drop the loci whose lowest score is 0, since their difference rests on arrays that disagree.",
 	}
 )
@@ -71,8 +71,8 @@ func resolveMLDA(outline experiment.Outline, params Params) error {
 	return resolveClasses(outline.Samples, params)
 }
 
-func mldaOptions(params Params) mlda.Options {
-	return mlda.Options{
+func mldaOptions(params Params) discriminant.Options {
+	return discriminant.Options{
 		Trim:              params.number(trimParam),
 		InconsistencyRate: params.number(inconsistencyParam),
 		ConsistencyRate:   params.number(consistencyParam),
@@ -86,8 +86,8 @@ func mldaOptions(params Params) mlda.Options {
 // scoredSamples is the outcome of the steps that know nothing of classes.
 type scoredSamples struct {
 	controls screening
-	results  []mlda.SampleResult
-	scores   [][]mlda.Score
+	results  []discriminant.SampleResult
+	scores   [][]discriminant.Score
 	warnings []string
 }
 
@@ -99,7 +99,7 @@ func scoreSamples(ctx context.Context, e *experiment.Experiment, params Params, 
 	opts := mldaOptions(params)
 	s.controls = screenControls(e.Probes, samples, params)
 	s.warnings = s.controls.warnings()
-	s.results, err = mlda.ScoreSamples(ctx, samples, s.controls.used, opts, progress.ticker(len(samples)+1))
+	s.results, err = discriminant.ScoreSamples(ctx, samples, s.controls.used, opts, progress.ticker(len(samples)+1))
 	for i, sample := range s.results {
 		s.scores = append(s.scores, sample.Scores)
 		if c := sample.Cutoffs; !sample.CriteriaMet {
@@ -121,15 +121,15 @@ func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progr
 		Warnings: scored.warnings,
 	}
 
-	var comparison mlda.Comparison
+	var comparison discriminant.Comparison
 	baseline := table.Pick(scored.scores, membersOf(params.text(baselineParam), e.Samples))
 	cases := table.Pick(scored.scores, membersOf(params.text(caseParam), e.Samples))
-	if min(len(baseline), len(cases)) < mlda.MinClassSize {
+	if min(len(baseline), len(cases)) < discriminant.MinClassSize {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"no loci were sought: that takes two classes of at least %d samples each, and the baseline class has %d and the case class %d",
-			mlda.MinClassSize, len(baseline), len(cases)))
+			discriminant.MinClassSize, len(baseline), len(cases)))
 	} else {
-		if comparison, err = mlda.Compare(e.Probes.Names, baseline, cases, mldaOptions(params)); err != nil {
+		if comparison, err = discriminant.Compare(e.Probes.Names, baseline, cases, mldaOptions(params)); err != nil {
 			return Result{}, err
 		}
 		summarise(result.Summary, comparison)
@@ -138,16 +138,16 @@ func runMLDA(ctx context.Context, e *experiment.Experiment, params Params, progr
 	return result, nil
 }
 
-func mldaSamples(ctx context.Context, e *experiment.Experiment, params Params) ([]mlda.Sample, error) {
+func mldaSamples(ctx context.Context, e *experiment.Experiment, params Params) ([]discriminant.Sample, error) {
 	spots, err := prepareSpots(ctx, e, params)
 	if err != nil {
 		return nil, err
 	}
-	samples := make([]mlda.Sample, len(e.Samples))
+	samples := make([]discriminant.Sample, len(e.Samples))
 	for i, sample := range e.Samples {
 		samples[i].Name = sample.Name
 		for _, name := range sample.Arrays {
-			samples[i].Arrays = append(samples[i].Arrays, mlda.Array{
+			samples[i].Arrays = append(samples[i].Arrays, discriminant.Array{
 				Name: name, Digested: spots[0].Channels[0], Undigested: spots[0].Channels[1], Quality: spots[0].Quality,
 			})
 			spots = spots[1:]
@@ -156,7 +156,7 @@ func mldaSamples(ctx context.Context, e *experiment.Experiment, params Params) (
 	return samples, nil
 }
 
-func summarise(summary map[string]any, c mlda.Comparison) {
+func summarise(summary map[string]any, c discriminant.Comparison) {
 	hyper := 0
 	for _, locus := range c.Loci {
 		if c.StandardizedResiduals[locus] > 0 {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/mlda"
+	"dmh/internal/methods/mlda/discriminant"
 	"dmh/internal/table"
 )
 
@@ -22,9 +22,9 @@ type screening struct {
 	table   table.Table
 }
 
-func screenControls(probes experiment.Probes, samples []mlda.Sample, params Params) screening {
+func screenControls(probes experiment.Probes, samples []discriminant.Sample, params Params) screening {
 	s := screening{used: slices.Clone(probes.Control), removed: []string{}}
-	controls := mlda.ScreenControls(samples, probes.Control)
+	controls := discriminant.ScreenControls(samples, probes.Control)
 	rows := make([]int, len(controls))
 	for i, c := range controls {
 		if rows[i] = c.Row; !c.Kept && params.boolean(screenControlsParam) {
@@ -32,7 +32,7 @@ func screenControls(probes experiment.Probes, samples []mlda.Sample, params Para
 		}
 	}
 	s.table = table.Table{Name: controlsTable, Columns: append(probes.Pick(rows).Columns(),
-		table.Of("z", controls, func(c mlda.Control) float64 { return c.Z }),
+		table.Of("z", controls, func(c discriminant.Control) float64 { return c.Z }),
 		table.Column{Name: "used", Values: table.Bools(table.Pick(s.used, rows))},
 	)}
 	return s

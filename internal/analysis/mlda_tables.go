@@ -4,29 +4,29 @@ import (
 	"slices"
 
 	"dmh/internal/experiment"
-	"dmh/internal/mlda"
+	"dmh/internal/methods/mlda/discriminant"
 	"dmh/internal/table"
 )
 
-func mldaTables(e *experiment.Experiment, scored []mlda.SampleResult, comparison mlda.Comparison) []table.Table {
+func mldaTables(e *experiment.Experiment, scored []discriminant.SampleResult, comparison discriminant.Comparison) []table.Table {
 	var (
-		models  []mlda.Model
+		models  []discriminant.Model
 		ratios  = table.Table{Name: likelihoodRatiosTable, Columns: e.Probes.Columns()}
 		scores  = table.Table{Name: scoresTable, Columns: e.Probes.Columns()}
-		rates   = make([][]mlda.Cutoffs, len(scored))
-		cutoffs = make([][]mlda.Cutoffs, len(scored))
+		rates   = make([][]discriminant.Cutoffs, len(scored))
+		cutoffs = make([][]discriminant.Cutoffs, len(scored))
 	)
 	for i, result := range scored {
 		sample := e.Samples[i]
 		models = append(models, result.Models[:]...)
-		rates[i], cutoffs[i] = result.Candidates, []mlda.Cutoffs{result.Cutoffs}
+		rates[i], cutoffs[i] = result.Candidates, []discriminant.Cutoffs{result.Cutoffs}
 		for j, array := range sample.Arrays {
 			name := experiment.ArrayID{Sample: sample.Name, Array: array}.String()
 			ratios.Columns = append(ratios.Columns, table.Column{Name: name, Group: "arrays", Values: table.Numbers(result.LikelihoodRatios[j])})
 		}
 		scores.Columns = append(scores.Columns, table.Column{Name: sample.Name, Group: "samples", Values: table.Fixed(result.Scores)})
 	}
-	criteriaMet := table.Of("criteria_met", scored, func(r mlda.SampleResult) bool { return r.CriteriaMet })
+	criteriaMet := table.Of("criteria_met", scored, func(r discriminant.SampleResult) bool { return r.CriteriaMet })
 
 	return []table.Table{
 		{Name: modelsTable, Columns: modelColumns(e.ArrayIDs(), models)},
@@ -39,13 +39,13 @@ func mldaTables(e *experiment.Experiment, scored []mlda.SampleResult, comparison
 	}
 }
 
-func modelColumns(ids []experiment.ArrayID, models []mlda.Model) []table.Column {
-	fitColumns := func(prefix string, fit func(mlda.Model) mlda.Fit) []table.Column {
+func modelColumns(ids []experiment.ArrayID, models []discriminant.Model) []table.Column {
+	fitColumns := func(prefix string, fit func(discriminant.Model) discriminant.Fit) []table.Column {
 		return []table.Column{
-			table.Of(prefix+"intercept", models, func(m mlda.Model) float64 { return m.CentredIntercept(fit(m)) }),
-			table.Of(prefix+"slope", models, func(m mlda.Model) float64 { return fit(m).Slope }),
-			table.Of(prefix+"sigma", models, func(m mlda.Model) float64 { return fit(m).Sigma }),
-			table.Of(prefix+"r2", models, func(m mlda.Model) float64 { return fit(m).R2 }),
+			table.Of(prefix+"intercept", models, func(m discriminant.Model) float64 { return m.CentredIntercept(fit(m)) }),
+			table.Of(prefix+"slope", models, func(m discriminant.Model) float64 { return fit(m).Slope }),
+			table.Of(prefix+"sigma", models, func(m discriminant.Model) float64 { return fit(m).Sigma }),
+			table.Of(prefix+"r2", models, func(m discriminant.Model) float64 { return fit(m).R2 }),
 		}
 	}
 	return slices.Concat(
@@ -53,19 +53,19 @@ func modelColumns(ids []experiment.ArrayID, models []mlda.Model) []table.Column 
 			table.Of("sample", ids, func(id experiment.ArrayID) string { return id.Sample }),
 			table.Of("array", ids, func(id experiment.ArrayID) string { return id.Array }),
 		},
-		fitColumns("u_", func(m mlda.Model) mlda.Fit { return m.Unmethylated }),
-		fitColumns("m_", func(m mlda.Model) mlda.Fit { return m.Methylated }),
+		fitColumns("u_", func(m discriminant.Model) discriminant.Fit { return m.Unmethylated }),
+		fitColumns("m_", func(m discriminant.Model) discriminant.Fit { return m.Methylated }),
 		[]table.Column{
-			table.Of("m_probes", models, func(m mlda.Model) float64 { return float64(m.Methylated.Probes) }),
-			table.Of("u_probes", models, func(m mlda.Model) float64 { return float64(m.Unmethylated.Probes) }),
-			table.Of("intermediate_offset", models, func(m mlda.Model) float64 { return m.Offset }),
-			table.Of("centring", models, mlda.Model.Centring),
+			table.Of("m_probes", models, func(m discriminant.Model) float64 { return float64(m.Methylated.Probes) }),
+			table.Of("u_probes", models, func(m discriminant.Model) float64 { return float64(m.Unmethylated.Probes) }),
+			table.Of("intermediate_offset", models, func(m discriminant.Model) float64 { return m.Offset }),
+			table.Of("centring", models, discriminant.Model.Centring),
 		},
 	)
 }
 
 // cutoffColumns has a row for each pair of cut-offs of each sample.
-func cutoffColumns(samples []experiment.Sample, bySample [][]mlda.Cutoffs) []table.Column {
+func cutoffColumns(samples []experiment.Sample, bySample [][]discriminant.Cutoffs) []table.Column {
 	rows := slices.Concat(bySample...)
 	names := make(table.Texts, 0, len(rows))
 	for i, sample := range samples {
@@ -75,16 +75,16 @@ func cutoffColumns(samples []experiment.Sample, bySample [][]mlda.Cutoffs) []tab
 	}
 	return []table.Column{
 		{Name: "sample", Values: names},
-		table.Of("unmethylated", rows, func(c mlda.Cutoffs) float64 { return c.Unmethylated }),
-		table.Of("methylated", rows, func(c mlda.Cutoffs) float64 { return c.Methylated }),
-		table.Of("ir_methylated", rows, func(c mlda.Cutoffs) float64 { return c.IRMethylated }),
-		table.Of("ir_unmethylated", rows, func(c mlda.Cutoffs) float64 { return c.IRUnmethylated }),
-		table.Of("cr_methylated", rows, func(c mlda.Cutoffs) float64 { return c.CRMethylated }),
-		table.Of("cr_unmethylated", rows, func(c mlda.Cutoffs) float64 { return c.CRUnmethylated }),
+		table.Of("unmethylated", rows, func(c discriminant.Cutoffs) float64 { return c.Unmethylated }),
+		table.Of("methylated", rows, func(c discriminant.Cutoffs) float64 { return c.Methylated }),
+		table.Of("ir_methylated", rows, func(c discriminant.Cutoffs) float64 { return c.IRMethylated }),
+		table.Of("ir_unmethylated", rows, func(c discriminant.Cutoffs) float64 { return c.IRUnmethylated }),
+		table.Of("cr_methylated", rows, func(c discriminant.Cutoffs) float64 { return c.CRMethylated }),
+		table.Of("cr_unmethylated", rows, func(c discriminant.Cutoffs) float64 { return c.CRUnmethylated }),
 	}
 }
 
-func residualColumns(c mlda.Comparison) []table.Column {
+func residualColumns(c discriminant.Comparison) []table.Column {
 	return []table.Column{
 		{Name: "baseline_score", Values: table.Numbers(c.BaselineMeans)},
 		{Name: "case_score", Values: table.Numbers(c.CaseMeans)},
@@ -92,7 +92,7 @@ func residualColumns(c mlda.Comparison) []table.Column {
 	}
 }
 
-func lociColumns(probes experiment.Probes, c mlda.Comparison) []table.Column {
+func lociColumns(probes experiment.Probes, c discriminant.Comparison) []table.Column {
 	return slices.Concat(
 		probes.Pick(table.Pick(c.Probes, c.Loci)).Columns(),
 		[]table.Column{table.Of("direction", c.Loci, func(locus int) string { return direction(c.StandardizedResiduals[locus]) })},

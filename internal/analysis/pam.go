@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"dmh/internal/experiment"
-	"dmh/internal/pam"
+	"dmh/internal/methods/pam/centroids"
 	"dmh/internal/table"
 )
 
@@ -31,22 +31,22 @@ func pamMethod() Method {
 }
 
 func resolvePAM(outline experiment.Outline, params Params) error {
-	if err := resolveTwoClass(outline, params, pam.MinClassSize); err != nil {
+	if err := resolveTwoClass(outline, params, centroids.MinClassSize); err != nil {
 		return err
 	}
 	baseline, cases := len(membersOf(params.text(baselineParam), outline.Samples)), len(membersOf(params.text(caseParam), outline.Samples))
-	params.setDefault(foldsParam, float64(min(baseline, cases, pam.MaxDefaultFolds)))
+	params.setDefault(foldsParam, float64(min(baseline, cases, centroids.MaxDefaultFolds)))
 	if folds := int(params.number(foldsParam)); folds > baseline+cases {
 		return fmt.Errorf("folds is %d, and there are only %d samples to deal into them", folds, baseline+cases)
 	}
 	return nil
 }
 
-func pamOptions(params Params) pam.Options {
-	return pam.Options{Folds: int(params.number(foldsParam)), Seed: uint64(params.number(seedParam))}
+func pamOptions(params Params) centroids.Options {
+	return centroids.Options{Folds: int(params.number(foldsParam)), Seed: uint64(params.number(seedParam))}
 }
 
-func pamLoci(r pam.Result, names []string) []int {
+func pamLoci(r centroids.Result, names []string) []int {
 	return byStrength(r.Loci, names, func(probe int) float64 { return r.D[probe] })
 }
 
@@ -56,7 +56,7 @@ func runPAM(ctx context.Context, e *experiment.Experiment, params Params, progre
 		return Result{}, err
 	}
 	opts := pamOptions(params)
-	r, err := pam.Run(ctx, data, opts, progress.part(0.1, 0.95).ticker(opts.Folds+1))
+	r, err := centroids.Run(ctx, data, opts, progress.part(0.1, 0.95).ticker(opts.Folds+1))
 	if err != nil {
 		return Result{}, err
 	}
@@ -66,10 +66,10 @@ func runPAM(ctx context.Context, e *experiment.Experiment, params Params, progre
 		{Name: "d", Values: table.Numbers(r.D)},
 		table.Of("shrunken_d", r.D, func(d float64) float64 { return math.Copysign(max(math.Abs(d)-chosen.Threshold, 0), d) + 0 }),
 	}, []table.Column{
-		table.Of("threshold", r.Path, func(s pam.Step) float64 { return s.Threshold }),
-		table.Of("surviving", r.Path, func(s pam.Step) float64 { return float64(s.Surviving) }),
-		table.Of("training_errors", r.Path, func(s pam.Step) float64 { return float64(s.TrainingErrors) }),
-		table.Of("cv_errors", r.Path, func(s pam.Step) float64 { return float64(s.CVErrors) }),
+		table.Of("threshold", r.Path, func(s centroids.Step) float64 { return s.Threshold }),
+		table.Of("surviving", r.Path, func(s centroids.Step) float64 { return float64(s.Surviving) }),
+		table.Of("training_errors", r.Path, func(s centroids.Step) float64 { return float64(s.TrainingErrors) }),
+		table.Of("cv_errors", r.Path, func(s centroids.Step) float64 { return float64(s.CVErrors) }),
 		{Name: "chosen", Values: isChosen},
 	}, pamLoci(r, e.Probes.Names))
 	result.Summary["s0"], result.Summary["threshold"], result.Summary["cv_errors"] = r.S0, chosen.Threshold, chosen.CVErrors

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/quantile"
+	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/stats"
 )
 
@@ -28,7 +28,7 @@ var (
 		Description: "The largest q-value of a locus.",
 	}
 	minProbesParam = Param{
-		Name: "min_probes", Type: Integer, Default: 2.0, Min: new(1.0), Max: new(float64(quantile.MaxProbes)),
+		Name: "min_probes", Type: Integer, Default: 2.0, Min: new(1.0), Max: new(float64(regression.MaxProbes)),
 		Description: "The fewest probes with values that an island is fitted with.",
 	}
 )
@@ -54,7 +54,7 @@ func quantileMethod() Method {
 }
 
 func resolveQuantile(outline experiment.Outline, params Params) error {
-	tau := quantile.NewTau(params.number(tauParam)).Float()
+	tau := regression.NewTau(params.number(tauParam)).Float()
 	faults := []error{resolveIslands(outline, params)}
 	if tau == 0 || tau == 0.5 || tau == 1 {
 		faults = append(faults, fmt.Errorf("tau is %g to four decimals; it must lie between 0.5 and 1 for hypermethylation, or between 0 and 0.5 for hypomethylation", tau))
@@ -96,7 +96,7 @@ func runQuantile(ctx context.Context, e *experiment.Experiment, params Params, p
 	}
 	r := quantileResults{
 		samples: e.Samples, islands: e.Probes.Islands(), centres: centres,
-		tau: quantile.NewTau(params.number(tauParam)), pCutoff: params.number(pCutoffParam),
+		tau: regression.NewTau(params.number(tauParam)), pCutoff: params.number(pCutoffParam),
 	}
 	r.fits, err = fitIslands(ctx, ratios, r.islands, r.tau, params, progress.part(normalising, 0.9).counter(len(r.islands.Rows)))
 	if err != nil {
@@ -104,7 +104,7 @@ func runQuantile(ctx context.Context, e *experiment.Experiment, params Params, p
 	}
 
 	result := Result{Warnings: append(emptySamples(e.Samples, centres), unfitted(r.fits.Islands)...)}
-	if r.calls, err = quantile.Call(r.fits.Islands, centres, r.tau); err != nil {
+	if r.calls, err = regression.Call(r.fits.Islands, centres, r.tau); err != nil {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("z and q_value are missing, and no loci are called: %v", err))
 	}
 	loci := r.loci(params.number(fdrParam))
@@ -121,17 +121,17 @@ func runQuantile(ctx context.Context, e *experiment.Experiment, params Params, p
 }
 
 // fitIslands leaves out the islands whose name stands for several places.
-func fitIslands(ctx context.Context, ratios [][]float64, islands experiment.Islands, tau quantile.Tau, params Params, progress func(int)) (quantile.Fits, error) {
+func fitIslands(ctx context.Context, ratios [][]float64, islands experiment.Islands, tau regression.Tau, params Params, progress func(int)) (regression.Fits, error) {
 	rows := slices.Clone(islands.Rows)
 	for i, scattered := range islands.Scattered {
 		if scattered {
 			rows[i] = nil
 		}
 	}
-	fits, err := quantile.FitIslands(ctx, ratios, rows, quantile.Options{Tau: tau, MinProbes: int(params.number(minProbesParam))}, progress)
+	fits, err := regression.FitIslands(ctx, ratios, rows, regression.Options{Tau: tau, MinProbes: int(params.number(minProbesParam))}, progress)
 	for i, scattered := range islands.Scattered {
 		if scattered {
-			fits.Islands[i].Status, fits.Islands[i].Probes = quantile.SeveralLocations, len(islands.Rows[i])
+			fits.Islands[i].Status, fits.Islands[i].Probes = regression.SeveralLocations, len(islands.Rows[i])
 		}
 	}
 	return fits, err
@@ -146,16 +146,16 @@ func emptySamples(samples []experiment.Sample, centres []float64) (warnings []st
 	return warnings
 }
 
-func unfitted(fits []quantile.Fit) []string {
-	counts := map[quantile.Status]int{}
+func unfitted(fits []regression.Fit) []string {
+	counts := map[regression.Status]int{}
 	for _, fit := range fits {
 		counts[fit.Status]++
 	}
-	failed := len(fits) - counts[quantile.OK]
+	failed := len(fits) - counts[regression.OK]
 	if failed == 0 {
 		return nil
 	}
-	delete(counts, quantile.OK)
+	delete(counts, regression.OK)
 	var reasons []string
 	for _, status := range slices.Sorted(maps.Keys(counts)) {
 		reasons = append(reasons, fmt.Sprintf("%d %s", counts[status], status))

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"dmh/internal/experiment"
-	"dmh/internal/quantile"
+	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/table"
 )
 
@@ -14,14 +14,14 @@ type quantileResults struct {
 	samples []experiment.Sample
 	islands experiment.Islands
 	centres []float64
-	tau     quantile.Tau
+	tau     regression.Tau
 	pCutoff float64
-	fits    quantile.Fits
-	calls   quantile.Calls
+	fits    regression.Fits
+	calls   regression.Calls
 }
 
 func (r quantileResults) fitted() []int {
-	return where(r.fits.Islands, func(f quantile.Fit) bool { return f.Status == quantile.OK })
+	return where(r.fits.Islands, func(f regression.Fit) bool { return f.Status == regression.OK })
 }
 
 func (r quantileResults) loci(fdr float64) []int {
@@ -32,11 +32,11 @@ func (r quantileResults) loci(fdr float64) []int {
 func (r quantileResults) tables(loci []int, comparison islandComparison) []table.Table {
 	fits := r.fits.Islands
 	scores := table.Table{Name: scoresTable, Columns: append(r.islands.Columns(),
-		table.Of("probes", fits, func(f quantile.Fit) float64 { return float64(f.Probes) }),
-		table.Of("samples", fits, func(f quantile.Fit) float64 { return float64(f.Samples) }),
-		table.Of("status", fits, func(f quantile.Fit) string { return string(f.Status) }),
-		table.Of("objective", fits, func(f quantile.Fit) float64 { return f.Objective }),
-		table.Of("score", fits, func(f quantile.Fit) float64 { return f.Score(r.tau, r.pCutoff) }),
+		table.Of("probes", fits, func(f regression.Fit) float64 { return float64(f.Probes) }),
+		table.Of("samples", fits, func(f regression.Fit) float64 { return float64(f.Samples) }),
+		table.Of("status", fits, func(f regression.Fit) string { return string(f.Status) }),
+		table.Of("objective", fits, func(f regression.Fit) float64 { return f.Objective }),
+		table.Of("score", fits, func(f regression.Fit) float64 { return f.Score(r.tau, r.pCutoff) }),
 		table.Column{Name: "level", Values: table.Numbers(r.calls.Levels)},
 		table.Column{Name: "z", Values: table.Numbers(r.calls.Z)},
 		table.Column{Name: "q_value", Values: table.Numbers(r.calls.QValues)},

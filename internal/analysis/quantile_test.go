@@ -15,7 +15,7 @@ import (
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
-	"dmh/internal/quantile"
+	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/simulate"
 	"dmh/internal/stats"
 	"dmh/internal/table"
@@ -61,7 +61,7 @@ func (c *calls) add(result analysis.Result, truth map[string]string, sought stri
 	for _, name := range loci {
 		c.judge(truth[name] == sought)
 	}
-	c.auc, c.scoreAUC = append(c.auc, quantile.Evaluate(z[1], z[0]).AUC), append(c.scoreAUC, quantile.Evaluate(scores[1], scores[0]).AUC)
+	c.auc, c.scoreAUC = append(c.auc, regression.Evaluate(z[1], z[0]).AUC), append(c.scoreAUC, regression.Evaluate(scores[1], scores[0]).AUC)
 	c.sizeBias, c.counts = append(c.sizeBias, math.Abs(stat.Correlation(nullZ, nullProbes, nil))), append(c.counts, float64(len(loci)))
 }
 

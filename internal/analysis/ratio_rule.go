@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"dmh/internal/analysis/twoclass"
 	"dmh/internal/experiment"
 	"dmh/internal/stats"
 	"dmh/internal/table"
-	"dmh/internal/twoclass"
 )
 
 var thresholdParam = Param{

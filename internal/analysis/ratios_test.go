@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/internal/experiment"
-	"dmh/internal/reference"
 	"dmh/internal/simulate"
+	"dmh/internal/testing/reference"
 )
 
 func TestLoessMatchesLimma(t *testing.T) {

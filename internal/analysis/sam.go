@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"dmh/internal/experiment"
-	"dmh/internal/sam"
+	"dmh/internal/methods/sam/significance"
 	"dmh/internal/table"
 )
 
@@ -28,11 +28,11 @@ func samMethod() Method {
 	}
 }
 
-func samOptions(params Params) sam.Options {
-	return sam.Options{Permutations: int(params.number(permutationsParam)), Seed: uint64(params.number(seedParam))}
+func samOptions(params Params) significance.Options {
+	return significance.Options{Permutations: int(params.number(permutationsParam)), Seed: uint64(params.number(seedParam))}
 }
 
-func samLoci(r sam.Result, names []string, params Params) []int {
+func samLoci(r significance.Result, names []string, params Params) []int {
 	return byStrength(atMost(r.QValues, params.number(fdrParam)), names, func(probe int) float64 { return r.D[probe] })
 }
 
@@ -41,7 +41,7 @@ func runSAM(ctx context.Context, e *experiment.Experiment, params Params, progre
 	if err != nil {
 		return Result{}, err
 	}
-	r, err := sam.Run(ctx, data, samOptions(params), progress.part(0.05, 0.98))
+	r, err := significance.Run(ctx, data, samOptions(params), progress.part(0.05, 0.98))
 	if err != nil {
 		return Result{}, err
 	}
@@ -50,12 +50,12 @@ func runSAM(ctx context.Context, e *experiment.Experiment, params Params, progre
 		{Name: "expected", Values: table.Numbers(r.Expected)},
 		{Name: "q_value", Values: table.Numbers(r.QValues)},
 	}, []table.Column{
-		table.Of("delta", r.Cutoffs, func(c sam.Cutoff) float64 { return c.Delta }),
-		table.Of("cut_low", r.Cutoffs, func(c sam.Cutoff) float64 { return c.Low }),
-		table.Of("cut_high", r.Cutoffs, func(c sam.Cutoff) float64 { return c.High }),
-		table.Of("called", r.Cutoffs, func(c sam.Cutoff) float64 { return float64(c.Called) }),
-		table.Of("false_calls", r.Cutoffs, func(c sam.Cutoff) float64 { return c.False }),
-		table.Of("fdr", r.Cutoffs, sam.Cutoff.FDR),
+		table.Of("delta", r.Cutoffs, func(c significance.Cutoff) float64 { return c.Delta }),
+		table.Of("cut_low", r.Cutoffs, func(c significance.Cutoff) float64 { return c.Low }),
+		table.Of("cut_high", r.Cutoffs, func(c significance.Cutoff) float64 { return c.High }),
+		table.Of("called", r.Cutoffs, func(c significance.Cutoff) float64 { return float64(c.Called) }),
+		table.Of("false_calls", r.Cutoffs, func(c significance.Cutoff) float64 { return c.False }),
+		table.Of("fdr", r.Cutoffs, significance.Cutoff.FDR),
 	}, samLoci(r, e.Probes.Names, params))
 	result.Summary["s0"], result.Summary["pi0"], result.Summary["permutations"] = r.S0, r.Pi0, r.Permutations
 	return result, nil

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"dmh/internal/experiment"
-	"dmh/internal/quantile"
+	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/table"
 )
 
@@ -66,7 +66,7 @@ func resolveSweep(outline experiment.Outline, params Params) error {
 	faults := []error{resolveIslands(outline, params), checkKnownGenes(params)}
 	var taus []any
 	for _, tau := range params.numbers(tausParam) {
-		taus = append(taus, quantile.NewTau(tau).Float())
+		taus = append(taus, regression.NewTau(tau).Float())
 	}
 	params[tausParam.Name] = taus
 	for _, param := range []Param{tausParam, pCutoffsParam} {
@@ -79,7 +79,7 @@ func resolveSweep(outline experiment.Outline, params Params) error {
 
 // trial is the evaluation of one quantile and cut-off.
 type trial struct {
-	quantile.Evaluation
+	regression.Evaluation
 
 	tau, pCutoff float64
 }
@@ -101,13 +101,13 @@ func runSweep(ctx context.Context, e *experiment.Experiment, params Params, prog
 		count            = progress.part(0.5, 0.95).counter(len(taus) * len(known.islands.Rows))
 	)
 	for _, tau := range taus {
-		fits, err := fitIslands(ctx, ratios, known.islands, quantile.NewTau(tau), params, count)
+		fits, err := fitIslands(ctx, ratios, known.islands, regression.NewTau(tau), params, count)
 		if err != nil {
 			return Result{}, err
 		}
 		var aucs []float64
 		for _, pCutoff := range params.numbers(pCutoffsParam) {
-			evaluation := known.evaluate(func(island int) float64 { return fits.Islands[island].Score(quantile.NewTau(tau), pCutoff) })
+			evaluation := known.evaluate(func(island int) float64 { return fits.Islands[island].Score(regression.NewTau(tau), pCutoff) })
 			trials, aucs = append(trials, trial{evaluation, tau, pCutoff}), append(aucs, evaluation.AUC)
 		}
 		if auc := stat.Mean(aucs, nil); auc > bestAUC {
@@ -160,7 +160,7 @@ func rulesTable(ratios [][]float64, known *knownGenes) table.Table {
 	rules := make([]trial, len(rulePercents))
 	for i, percent := range rulePercents {
 		rules[i].Evaluation = known.evaluate(func(island int) float64 {
-			return quantile.RuleScore(ratios, known.islands.Rows[island], ruleThreshold, percent)
+			return regression.RuleScore(ratios, known.islands.Rows[island], ruleThreshold, percent)
 		})
 	}
 	shares := table.Of("probe_share", rulePercents, func(percent int) float64 { return float64(percent) / 100 })

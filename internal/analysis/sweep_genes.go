@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/quantile"
+	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/table"
 )
 
@@ -105,7 +105,7 @@ func (k *knownGenes) unmatched() []string {
 }
 
 // evaluate gives each gene the best score of its islands, of those that are not NaN.
-func (k *knownGenes) evaluate(score func(island int) float64) quantile.Evaluation {
+func (k *knownGenes) evaluate(score func(island int) float64) regression.Evaluation {
 	scores := map[string][]float64{}
 	for i, gene := range k.genes {
 		best := math.Inf(-1)
@@ -120,7 +120,7 @@ func (k *knownGenes) evaluate(score func(island int) float64) quantile.Evaluatio
 			k.genes[i].unscored = true
 		}
 	}
-	return quantile.Evaluate(scores[methylatedParam.Name], scores[unmethylatedParam.Name])
+	return regression.Evaluate(scores[methylatedParam.Name], scores[unmethylatedParam.Name])
 }
 
 func (k *knownGenes) summary() map[string]any {

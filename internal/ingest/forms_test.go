@@ -12,7 +12,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
-	"dmh/internal/labfiles"
+	"dmh/internal/testing/labfiles"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
-	"dmh/internal/labfiles"
+	"dmh/internal/testing/labfiles"
 )
 
 // holds checks that files are refused with a cause, or make an experiment that its

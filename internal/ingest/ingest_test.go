@@ -16,8 +16,8 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
-	"dmh/internal/labfiles"
 	"dmh/internal/table"
+	"dmh/internal/testing/labfiles"
 )
 
 // tsv turns a table written with | and / into TSV.

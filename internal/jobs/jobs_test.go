@@ -20,10 +20,10 @@ import (
 	"dmh/internal/jobs"
 	"dmh/internal/memory"
 	"dmh/internal/parallel"
-	"dmh/internal/pgtest"
 	"dmh/internal/simulate"
 	"dmh/internal/store"
 	"dmh/internal/table"
+	"dmh/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) {

@@ -21,6 +21,7 @@ import (
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/memory"
+	"dmh/internal/methods"
 	"dmh/internal/store"
 	"dmh/internal/webhook"
 )
@@ -33,7 +34,7 @@ const (
 	sendTimeout = 2 * webhook.Timeout
 )
 
-// RunFunc is the type of [analysis.Run].
+// RunFunc is the type of [methods.Run].
 type RunFunc func(context.Context, analysis.Plan, *experiment.Experiment, analysis.Progress) (analysis.Result, error)
 
 // Config sets up a queue.
@@ -60,7 +61,7 @@ type Config struct {
 	Memory *memory.Budget
 	Sender *webhook.Sender
 
-	// Run defaults to [analysis.Run].
+	// Run defaults to [methods.Run].
 	Run RunFunc
 }
 
@@ -79,7 +80,7 @@ func New(config Config, db *store.Store, logger *slog.Logger, registry prometheu
 	config.StaleAfter = cmp.Or(config.StaleAfter, 15*time.Second)
 	config.MaxAttempts = cmp.Or(config.MaxAttempts, 3)
 	if config.Run == nil {
-		config.Run = analysis.Run
+		config.Run = methods.Run
 	}
 	registry.MustRegister(backlogCollector{db})
 

@@ -11,8 +11,8 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/qc"
-	"dmh/internal/reference"
 	"dmh/internal/simulate"
+	"dmh/internal/testing/reference"
 )
 
 func check(t *testing.T, e *experiment.Experiment) qc.Report {

@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"dmh/api"
-	"dmh/internal/analysis"
+	"dmh/internal/methods"
 	"dmh/internal/store"
 )
 
@@ -59,7 +59,7 @@ func submit(ctx context.Context, request CreateJobRequestObject) (store.Job, err
 	if err != nil {
 		return store.Job{}, err
 	}
-	plan, err := analysis.Prepare(e.Outline, body.Method, body.Params)
+	plan, err := methods.Prepare(e.Outline, body.Method, body.Params)
 	if err != nil {
 		return store.Job{}, withStatus(http.StatusUnprocessableEntity, err)
 	}

@@ -30,7 +30,7 @@ import (
 	"dmh/internal/webhook"
 )
 
-var methods = []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete}
+var httpMethods = []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete}
 
 // Config holds what the handlers depend on.
 type Config struct {
@@ -73,7 +73,7 @@ func New(config Config) (http.Handler, error) {
 	if len(config.Origins) > 0 { // With none, the library would allow all.
 		router.Use(cors.New(cors.Options{
 			AllowedOrigins: config.Origins,
-			AllowedMethods: methods,
+			AllowedMethods: httpMethods,
 			AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", requestIDHeader},
 			ExposedHeaders: []string{"Content-Disposition", "Location", "Retry-After", requestIDHeader},
 			MaxAge:         int(time.Hour.Seconds()),
@@ -110,7 +110,7 @@ func New(config Config) (http.Handler, error) {
 }
 
 func (s *Server) refuseMethod(w http.ResponseWriter, r *http.Request, routes chi.Routes) {
-	for _, method := range methods {
+	for _, method := range httpMethods {
 		if routes.Match(chi.NewRouteContext(), method, r.URL.Path) {
 			w.Header().Add("Allow", method)
 		}

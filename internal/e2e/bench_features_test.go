@@ -1,0 +1,189 @@
+package e2e_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"dmh/api"
+	"dmh/internal/experiment"
+	"dmh/internal/testing/labfiles"
+	"dmh/internal/testing/reference"
+)
+
+// yardstick is the time that sorting the intensity columns of the MLDA paper's data takes.
+const yardstick = 22 * time.Millisecond
+
+// drain makes a plain HTTP request, and keeps none of the answer.
+func (h *harness) drain(path string) {
+	h.tb.Helper()
+	request, err := http.NewRequestWithContext(h.tb.Context(), http.MethodGet, h.url+path, nil)
+	require.NoError(h.tb, err)
+	request.Header.Set("Authorization", "Bearer "+h.key)
+	response, err := h.http.Do(request)
+	require.NoError(h.tb, err)
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	require.NoError(h.tb, err)
+	require.Equal(h.tb, http.StatusOK, response.StatusCode, path)
+}
+
+// timed runs one step of a benchmark, against a target if that is not 0.
+func timed(b *testing.B, name string, target time.Duration, work func()) (took time.Duration) {
+	b.Helper()
+	b.Run(name, func(b *testing.B) {
+		if took = reference.Against(b, 0, work); target > 0 {
+			reference.Target(b, "median-ms", target.Seconds()*1000)
+		}
+	})
+	return took
+}
+
+// BenchmarkFeatures times everything that is done with an experiment, at every size.
+// Jobs and uploads go through the Go client, and reading through plain HTTP.
+func BenchmarkFeatures(b *testing.B) {
+	for _, size := range reference.Sizes() {
+		b.Run(size.Name, func(b *testing.B) {
+			h := start(b)
+			path, samples, floor := saveForUpload(b, size)
+			var e *api.Experiment
+			timed(b, "upload", 0, func() { e = h.uploadFiles(api.CreateExperimentParams{}, []api.Part{sheet(samples)}, path) })
+			timed(b, "qc", 0, func() { h.drain(experimentPath(e) + "/qc") })
+
+			var job *api.Job
+			compared := params{"baseline": "sensitive"}
+			took := timed(b, size.Method, 0, func() {
+				job = h.run(e, size.Method, compared)
+				h.rows(job, "loci")
+			})
+			if size.Method == "quantile" {
+				var genes []string // as many as the paper's 30 methylated and 47 housekeeping ones
+				for i := range 77 {
+					genes = append(genes, fmt.Sprintf("GENE%05d", 1+3*i))
+				}
+				target := took
+				if took < yardstick {
+					target = 0 // A tiny job is all fixed costs.
+				}
+				timed(b, "quantile-sweep", target, func() { h.run(e, "quantile-sweep", params{"methylated": genes[:30], "unmethylated": genes[30:]}) })
+				timed(b, "report", target, func() { h.drain(jobPath(job) + "/report") })
+			} else {
+				for _, method := range []string{"sam", "pam", "ratio", "compare"} {
+					timed(b, method, 0, func() { h.run(e, method, compared) })
+				}
+				timed(b, "report", 0, func() { h.drain(jobPath(job) + "/report") })
+			}
+			h.timeResults(b, job, max(took/10, floor))
+
+			started := time.Now()
+			require.Equal(b, http.StatusNoContent, h.send(http.MethodDelete, experimentPath(e), "").status)
+			b.Logf("deleting it with all those jobs took %s", time.Since(started))
+		})
+	}
+}
+
+// saveForUpload returns the sort yardstick too: the experiment's own, if it is MLDA's.
+func saveForUpload(b *testing.B, size reference.Size) (path, samples string, floor time.Duration) {
+	b.Helper()
+	e := size.Simulate(b).Experiment
+	if floor = yardstick; size.Method == "mlda" {
+		floor = max(floor, reference.TimeSorting(e))
+	}
+	return reference.SaveTSV(b, e.Wide()), labfiles.TSV(b, experiment.Sheet(e.Samples).Columns), floor
+}
+
+// timeResults reports, for each way to read, the slowest of the job's tables.
+func (h *harness) timeResults(b *testing.B, job *api.Job, target time.Duration) {
+	b.Helper()
+	for _, read := range []string{"first page", "last page", "filtered", "sorted by number", "sorted by text", "exported"} {
+		slowest, longest := "", time.Duration(0)
+		for _, link := range job.Tables {
+			header := h.header(link)
+			text, number := header[0], header[len(header)-1]
+			if slices.Contains([]string{"used", "criteria_met"}, number) {
+				number = header[len(header)-2]
+			}
+			path := link.URL + map[string]string{
+				"last page":        fmt.Sprint("?offset=", max(link.Rows-1000, 0)),
+				"filtered":         "?filter=" + url.QueryEscape(number+">0.5") + "&filter=" + text + "~1",
+				"sorted by number": fmt.Sprint("?sort=-", number, "&offset=", link.Rows/2),
+				"sorted by text":   fmt.Sprint("?sort=-", text, "&offset=", link.Rows/2),
+				"exported":         "?format=tsv",
+			}[read]
+			started := time.Now()
+			if h.drain(path); time.Since(started) > longest {
+				slowest, longest = path, time.Since(started)
+			}
+		}
+		timed(b, read, map[bool]time.Duration{true: target}[read != "exported"], func() { h.drain(slowest) })
+	}
+	for _, method := range decode[api.MethodList](b, h.get("/v1/methods")).Items {
+		if method.Name == job.Method {
+			timed(b, "figure", 0, func() { h.drain(jobPath(job) + "/plots/" + method.Figures[0].Name + ".png") })
+		}
+	}
+}
+
+// header returns a table's columns, from the refusal of one that it lacks.
+func (h *harness) header(link api.TableLink) []string {
+	h.tb.Helper()
+	detail := decode[api.Problem](h.tb, h.send(http.MethodGet, link.URL+"?sort=none", "").body).Detail
+	_, columns, _ := strings.Cut(detail, "the columns are ")
+	return strings.Split(strings.TrimSuffix(columns, ", …"), ", ")
+}
+
+// BenchmarkFormats uploads the same experiment in each form.
+func BenchmarkFormats(b *testing.B) {
+	for _, size := range reference.Sizes()[:4] {
+		b.Run(size.Name, func(b *testing.B) {
+			h, e := start(b), size.Simulate(b).Experiment
+			wide := labfiles.TSV(b, e.Wide().Columns)
+			scans := func(write func(labfiles.Scan) string) string {
+				files, sheet := asScans(e, write)
+				return labfiles.Zip(b, append(files, "sheet.txt", sheet)...)
+			}
+			for name, write := range map[string]func() string{
+				"gzip":    func() string { return gzipped(b, wide) },
+				"long":    func() string { return labfiles.Long(b, e) },
+				"xlsx":    func() string { return labfiles.Workbook(b, wide) },
+				"genepix": func() string { return scans(labfiles.Scan.GenePix) },
+				"agilent": func() string { return scans(labfiles.Scan.Agilent) },
+			} {
+				path := filepath.Join(b.TempDir(), name)
+				require.NoError(b, os.WriteFile(path, []byte(write()), 0o600))
+				timed(b, name, 0, func() { h.uploadFiles(api.CreateExperimentParams{}, nil, path) })
+			}
+		})
+	}
+}
+
+// BenchmarkLists times the lists that a LIMS polls, with few jobs and with many.
+func BenchmarkLists(b *testing.B) {
+	few := map[string]time.Duration{}
+	for _, jobs := range []int{100, 100_000} {
+		h := start(b)
+		first := h.mlda(h.store(small(b)), params{"baseline": "sensitive"})
+		// The copies get their tables too, and times of their own rather than one turn each.
+		h.exec(`ALTER TABLE jobs DISABLE TRIGGER take_turn`)
+		h.exec(`INSERT INTO jobs (id, project_id, experiment_id, external_id, metadata, pairs, storage_limit, method, params, samples, input_sha256, state, summary, updated_at, finished_at)
+			SELECT gen_random_uuid(), project_id, experiment_id, 'J' || n, jsonb_build_object('order', n), text_pairs(jsonb_build_object('order', n)), storage_limit,
+				method, params, samples, input_sha256, state, summary,
+				now() - n * interval '1 second', now()
+			FROM jobs, generate_series(1, $1::integer) AS n`, jobs)
+		h.exec(`INSERT INTO tables SELECT gen_random_uuid(), NULL, j.id, t.name, t.row_count, '[]' FROM jobs j, tables t WHERE t.job_id = $1 AND j.id <> $1`, first.ID)
+		h.exec(`ANALYZE`)
+		for _, query := range []string{"", "state=succeeded", "state=failed", "method=sam", "external_id=J50", "metadata=order%3D50", "updated_since=2000-01-01T00:00:00Z"} {
+			took := timed(b, fmt.Sprint(jobs, "_jobs_", query), 2*few[query], func() { h.drain("/v1/jobs?" + query) })
+			few[query] = took
+		}
+	}
+}

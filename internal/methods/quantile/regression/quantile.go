@@ -1,0 +1,175 @@
+// Package regression fits a quantile regression to each CpG island (Sun et al., BMC
+// Bioinformatics 2011, 12:54), and calls islands with a false discovery rate.
+// docs/quantile.md defines the method.
+//
+// No result depends on the order of samples or probes, or on the number of cores.
+package regression
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"dmh/internal/parallel"
+	"dmh/internal/stats"
+)
+
+// MaxProbes bounds an island, whose fit takes time in the cube of its probes. The
+// longest human island holds about 1,300 on the densest tiling arrays.
+const MaxProbes = 2000
+
+// Tau is a quantile in units of 0.0001, which makes the fit's flows whole.
+type Tau int32
+
+const tauOne Tau = 10_000
+
+// NewTau rounds a quantile to four decimals.
+func NewTau(quantile float64) Tau {
+	return Tau(math.Round(quantile * float64(tauOne)))
+}
+
+// Float returns the quantile.
+func (t Tau) Float() float64 {
+	return float64(t) / float64(tauOne)
+}
+
+// Sign is +1 for an upper quantile, which looks for hypermethylation, and −1 for
+// a lower one.
+func (t Tau) Sign() float64 {
+	return math.Copysign(1, t.Float()-0.5)
+}
+
+// Status says whether an island could be fitted and tested, or why not.
+type Status string
+
+// The statuses.
+const (
+	OK               Status = "ok"
+	TooFewProbes     Status = "too_few_probes"
+	TooManyProbes    Status = "too_many_probes"
+	Disconnected     Status = "disconnected"
+	NoDF             Status = "no_degrees_of_freedom"
+	NoSpread         Status = "no_spread"
+	SingularDensity  Status = "singular"
+	SeveralLocations Status = "several_chromosomes" // for callers, who know the coordinates
+)
+
+// Options are the parameters of a fit.
+type Options struct {
+	Tau       Tau // strictly between 0 and 1
+	MinProbes int
+}
+
+// Fit is the regression of one island. Unless Status is OK, its floats are NaN.
+type Fit struct {
+	Status          Status
+	Samples, Probes int // those with a value in the island
+	Cells           int
+	Objective       float64
+	MeanResidual    float64
+
+	// These have an entry for every sample, NaN if it has no value in the island.
+	Effects, StdErrors, PValues []float64
+}
+
+// Score is the paper's: the number of samples whose effect has the sign of tau
+// and a p-value under the cut-off.
+func (f Fit) Score(tau Tau, pCutoff float64) float64 {
+	if f.Status != OK {
+		return math.NaN()
+	}
+	score, sign := 0, tau.Sign()
+	for i, p := range f.PValues {
+		score += stats.Indicator(p < pCutoff) & stats.Indicator(sign*f.Effects[i] > 0)
+	}
+	return float64(score)
+}
+
+// Fits holds the fits of many islands. Their slices are windows on these three,
+// which run island by island.
+type Fits struct {
+	Islands                     []Fit
+	Effects, StdErrors, PValues []float64
+}
+
+// batchSize is how many islands a goroutine takes at once. Neighbours share cache
+// lines, in the ratios and in the results.
+const batchSize = 16
+
+// FitIslands fits every island. ratios has a column per sample, with NaN where a
+// value is missing, and each island lists its rows. progress is told, from any
+// goroutine, of each number of islands that end.
+func FitIslands(ctx context.Context, ratios [][]float64, islands [][]int, opts Options, progress func(islands int)) (Fits, error) {
+	samples, size := len(ratios), len(ratios)*len(islands)
+	fits := Fits{Islands: make([]Fit, len(islands)), Effects: make([]float64, size), StdErrors: make([]float64, size), PValues: make([]float64, size)}
+	err := parallel.EachWith(ctx, (len(islands)+batchSize-1)/batchSize, func(f *fitter, batch int) {
+		from, to := batch*batchSize, min((batch+1)*batchSize, len(islands))
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			window := func(all []float64) []float64 { return all[i*samples : (i+1)*samples] }
+			fits.Islands[i] = Fit{Effects: window(fits.Effects), StdErrors: window(fits.StdErrors), PValues: window(fits.PValues)}
+			f.fit(ctx, ratios, islands[i], opts, &fits.Islands[i])
+		}
+		progress(to - from)
+	})
+	return fits, err
+}
+
+// fitter is the memory that one goroutine reuses from island to island.
+type fitter struct {
+	island   island
+	network  network
+	sandwich sandwich
+}
+
+func (f *fitter) fit(ctx context.Context, ratios [][]float64, rows []int, opts Options, fit *Fit) {
+	for i := range fit.Effects {
+		fit.Effects[i], fit.StdErrors[i], fit.PValues[i] = math.NaN(), math.NaN(), math.NaN()
+	}
+	is := &f.island
+	is.gather(ratios, rows)
+	fit.Samples, fit.Probes, fit.Cells = is.samples, is.probes, is.cells
+	fit.Objective, fit.MeanResidual = math.NaN(), math.NaN()
+	if fit.Status = f.estimate(ctx, opts); fit.Status != OK {
+		return
+	}
+
+	fit.Objective, fit.MeanResidual = is.summarise(opts.Tau)
+	student := stats.NewStudentT(float64(is.df()))
+	for s, column := range is.columns {
+		effect, stdError := is.sampleEffects[s], f.sandwich.stdErrors[s]
+		fit.Effects[column], fit.StdErrors[column], fit.PValues[column] = effect, stdError, student.PValue(effect/stdError)
+	}
+}
+
+func (f *fitter) estimate(ctx context.Context, opts Options) Status {
+	is := &f.island
+	switch {
+	case is.probes < max(opts.MinProbes, 1):
+		return TooFewProbes
+	case is.probes > MaxProbes:
+		return TooManyProbes
+	}
+	f.network.solve(ctx, is, opts.Tau)
+	switch {
+	case !f.network.centralOptimum(ctx, is):
+		return Disconnected
+	case is.df() < 1:
+		return NoDF
+	}
+	return f.sandwich.estimate(ctx, is, opts.Tau)
+}
+
+// resize gives a reused slice a length, without clearing it.
+func resize[T any](s *[]T, n int) []T {
+	*s = slices.Grow((*s)[:0], n)[:n]
+	return *s
+}
+
+// filled gives a reused slice a length and one value throughout.
+func filled[T any](s *[]T, n int, value T) []T {
+	values := resize(s, n)
+	for i := range values {
+		values[i] = value
+	}
+	return values
+}
