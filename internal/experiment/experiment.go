@@ -167,6 +167,7 @@ type Probes struct {
 	Chrom    []string
 	Start    []float64
 	End      []float64
+	Block    []float64 // the print-tip group of a scanned spot
 }
 
 // Pick returns the probes at the given rows.
@@ -180,6 +181,7 @@ func (p Probes) Pick(rows []int) Probes {
 		Chrom:    table.Pick(p.Chrom, rows),
 		Start:    table.Pick(p.Start, rows),
 		End:      table.Pick(p.End, rows),
+		Block:    table.Pick(p.Block, rows),
 	}
 }
 
