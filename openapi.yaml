@@ -94,6 +94,14 @@ paths:
           in: query
           description: Probes to leave out of every analysis, such as blanks, listed in the same way.
           schema: { type: string, examples: ["EMPTY,3XSSC"] }
+        - name: platform
+          in: query
+          description: Which platform of a GEO series to read. Needed only where the series has several.
+          schema: { type: string, maxLength: 255, examples: [GPL4126] }
+        - name: class_column
+          in: query
+          description: The column of the sample sheet, or the characteristic of a GEO series, that holds each sample's class.
+          schema: { type: string, maxLength: 255, examples: [disease state] }
         - name: island_padding
           in: query
           description: How many bases outside one of `islands` a probe's middle may lie. Defaults to 100.
@@ -162,6 +170,30 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/ExperimentList" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/identify:
+    post:
+      operationId: identifyFile
+      tags: [experiments]
+      summary: Tell which part of an upload a file is
+      description: Send the first 256 kB of the file as the body. Nothing is stored.
+      parameters:
+        - name: name
+          in: query
+          description: The file's name.
+          schema: { type: string, maxLength: 1000 }
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema: { type: string, format: binary }
+      responses:
+        "200":
+          description: What the file's content shows it to be.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Identification" }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/examples:
@@ -252,12 +284,19 @@ paths:
       operationId: getExperimentQC
       tags: [experiments]
       summary: Check the quality of each array
+      parameters:
+        - name: format
+          in: query
+          description: "`tsv` sends a file with a row for each array."
+          schema: { $ref: "#/components/schemas/QCFormat" }
       responses:
         "200":
           description: The figures of each array, and what looks wrong.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/QC" }
+            text/tab-separated-values:
+              schema: { type: string, format: binary }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/experiments/{id}/jobs:
@@ -337,6 +376,15 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Job" }
         default: { $ref: "#/components/responses/Problem" }
+    delete:
+      operationId: deleteJob
+      tags: [jobs]
+      summary: Delete a job with its results
+      description: A job that is queued or running stops, and sends no event.
+      responses:
+        "204":
+          description: The job is gone.
+        default: { $ref: "#/components/responses/Problem" }
 
   /v1/jobs/{id}/cancel:
     parameters:
@@ -390,7 +438,7 @@ paths:
       - name: figure
         in: path
         required: true
-        description: One of the method's `figures`, with `.svg` or `.png`.
+        description: One of the method's `figures`, with `.svg`, `.png` or `.pdf`.
         schema: { type: string }
         example: scores.svg
     get:
@@ -405,11 +453,14 @@ paths:
         - { name: array, in: query, description: As `sample.array`., schema: { type: string } }
         - { name: probe, in: query, schema: { type: string } }
         - { name: island, in: query, schema: { type: string } }
+        - { name: column, in: query, description: "`class`, or another column of the sample sheet.", schema: { type: string } }
       responses:
         "200":
           description: The image.
           content:
             image/svg+xml:
+              schema: { type: string, format: binary }
+            application/pdf:
               schema: { type: string, format: binary }
             image/png:
               schema: { type: string, format: binary }
@@ -441,6 +492,10 @@ paths:
             maxItems: 20
             items: { type: string, maxLength: 1000 }
           example: ["direction=hyper", "standardized_residual>=10"]
+        - name: search
+          in: query
+          description: Only rows that have this text in any of their text columns, in any letter case.
+          schema: { type: string, maxLength: 1000 }
         - name: sort
           in: query
           description: Columns separated by commas, with `-` before those to sort downwards. Missing values come last.
@@ -449,9 +504,17 @@ paths:
         - name: format
           in: query
           description: |
-            `tsv`, `csv` and `bed` send every row that passes the filters, whatever `limit` and `offset`
-            say. `bed` is for tables with coordinates.
+            Every format but `json` sends all rows that pass the filters, whatever `limit` and `offset`
+            say. `bed` and `bedgraph` are for tables with coordinates, and leave out the rows that have none.
           schema: { $ref: "#/components/schemas/TableFormat" }
+        - name: sample
+          in: query
+          description: With `bedgraph`, the sample whose values make the track.
+          schema: { type: string, maxLength: 1000 }
+        - name: class
+          in: query
+          description: With `bedgraph`, the class whose samples' mean makes the track.
+          schema: { type: string, maxLength: 1000 }
         - name: limit
           in: query
           schema: { type: integer, minimum: 1, maximum: 100000, default: 1000 }
@@ -463,7 +526,7 @@ paths:
           description: One page as JSON, or the whole table as a file.
           headers:
             Content-Disposition:
-              description: A name for the file, with TSV, CSV and BED.
+              description: A name for the file, with every format but JSON.
               schema: { type: string }
           content:
             application/json:
@@ -826,7 +889,30 @@ components:
 
     TableFormat:
       type: string
-      enum: [json, tsv, csv, bed]
+      enum: [json, tsv, csv, bed, bedgraph]
+
+    QCFormat:
+      type: string
+      enum: [json, tsv]
+
+    FileRole:
+      type: string
+      description: The part of an upload's form that a file belongs in.
+      enum: [data, samples, probes, islands, genes, unknown]
+
+    Identification:
+      type: object
+      required: [role, format, is_scan]
+      properties:
+        role: { $ref: "#/components/schemas/FileRole" }
+        format:
+          type: string
+          description: The format's name, or nothing if it is unknown.
+        is_scan:
+          type: boolean
+          description: Whether it is a scanner's results for one array, which do not name their sample.
+      examples:
+        - { role: data, format: genepix, is_scan: true }
 
     Status:
       type: object
@@ -1102,7 +1188,7 @@ components:
 
     Job:
       type: object
-      required: [id, experiment_id, external_id, metadata, method, state, progress, params, summary, warnings, error, provenance, tables, created_at, updated_at, started_at, finished_at]
+      required: [id, experiment_id, external_id, metadata, method, state, progress, params, summary, findings, methods, warnings, error, provenance, tables, figures, created_at, updated_at, started_at, finished_at]
       properties:
         id: { type: string, format: uuid }
         experiment_id: { type: string, format: uuid }
@@ -1119,6 +1205,13 @@ components:
           type: object
           description: The method's headline figures. Empty until the job succeeds.
           additionalProperties: true
+        findings:
+          type: array
+          description: What the job found, in sentences, the most important first. Empty until the job succeeds.
+          items: { type: string }
+        methods:
+          type: string
+          description: A paragraph for a paper, which describes the analysis as it was done. Empty until the job succeeds.
         warnings:
           type: array
           items: { type: string }
@@ -1130,6 +1223,10 @@ components:
           type: object
           description: The result tables by name. Empty until the job succeeds.
           additionalProperties: { $ref: "#/components/schemas/TableLink" }
+        figures:
+          type: array
+          description: The names of the method's figures that apply to this job. Empty until the job succeeds.
+          items: { type: string }
         created_at: { type: string, format: date-time }
         updated_at:
           type: string
@@ -1147,6 +1244,9 @@ components:
           progress: 1
           params: { baseline: sensitive, case: resistant, exclude: [], p_value: 0.01 }
           summary: { probes: 11893, samples: 8, compared: true, loci: 39 }
+          findings: [39 of 11893 probes differ between resistant and sensitive.]
+          methods: Probes were scored by Methylation Linear Discriminant Analysis…
+          figures: [intensities, scores]
           warnings: []
           error: null
           provenance:
@@ -1230,6 +1330,10 @@ components:
       required: [name, description, params, tables, figures]
       properties:
         name: { type: string }
+        title:
+          type: string
+          description: The name to show to people.
+          x-go-type-skip-optional-pointer: true
         description: { type: string }
         params:
           type: array
@@ -1274,6 +1378,17 @@ components:
           type: array
           items: { type: string }
           x-go-type-skip-optional-pointer: true
+        picks:
+          type: string
+          description: |
+            What a form should offer to pick from: one of the experiment's classes, some of its samples, one or
+            several columns of its sample sheet, or a pasted list of names.
+          enum: [class, samples, column, columns, names]
+          x-go-type-skip-optional-pointer: true
+        advanced:
+          type: boolean
+          description: Few users change it, so a form may fold it away.
+          x-go-type-skip-optional-pointer: true
 
     MethodFigure:
       type: object
@@ -1284,13 +1399,30 @@ components:
         caption: { type: string }
         subject:
           type: [string, "null"]
-          description: What it shows one of, if not the whole job. One of `sample`, `array`, `probe` and `island`.
+          description: What it shows one of, if not the whole job. One of `sample`, `array`, `probe`, `island` and `column`.
 
     MethodTable:
       type: object
       required: [name, description]
       properties:
         name: { type: string }
+        description: { type: string }
+        main:
+          type: boolean
+          description: Whether it is shown first, and in the report.
+          x-go-type-skip-optional-pointer: true
+        columns:
+          type: array
+          items: { $ref: "#/components/schemas/MethodColumn" }
+          x-go-type-skip-optional-pointer: true
+
+    MethodColumn:
+      type: object
+      required: [name, description]
+      properties:
+        name:
+          type: string
+          description: A column, or a group of columns such as `samples`.
         description: { type: string }
 
     Next:

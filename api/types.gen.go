@@ -91,6 +91,36 @@ func (e ExperimentKind) Valid() bool {
 	}
 }
 
+// Defines values for FileRole.
+const (
+	FileRoleData    FileRole = "data"
+	FileRoleGenes   FileRole = "genes"
+	FileRoleIslands FileRole = "islands"
+	FileRoleProbes  FileRole = "probes"
+	FileRoleSamples FileRole = "samples"
+	FileRoleUnknown FileRole = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the FileRole enum.
+func (e FileRole) Valid() bool {
+	switch e {
+	case FileRoleData:
+		return true
+	case FileRoleGenes:
+		return true
+	case FileRoleIslands:
+		return true
+	case FileRoleProbes:
+		return true
+	case FileRoleSamples:
+		return true
+	case FileRoleUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for JobState.
 const (
 	JobStateCancelled JobState = "cancelled"
@@ -112,6 +142,33 @@ func (e JobState) Valid() bool {
 	case JobStateRunning:
 		return true
 	case JobStateSucceeded:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for MethodParamPicks.
+const (
+	MethodParamPicksClass   MethodParamPicks = "class"
+	MethodParamPicksColumn  MethodParamPicks = "column"
+	MethodParamPicksColumns MethodParamPicks = "columns"
+	MethodParamPicksNames   MethodParamPicks = "names"
+	MethodParamPicksSamples MethodParamPicks = "samples"
+)
+
+// Valid indicates whether the value is a known member of the MethodParamPicks enum.
+func (e MethodParamPicks) Valid() bool {
+	switch e {
+	case MethodParamPicksClass:
+		return true
+	case MethodParamPicksColumn:
+		return true
+	case MethodParamPicksColumns:
+		return true
+	case MethodParamPicksNames:
+		return true
+	case MethodParamPicksSamples:
 		return true
 	default:
 		return false
@@ -142,6 +199,24 @@ func (e MethodParamType) Valid() bool {
 	case MethodParamTypeNumbers:
 		return true
 	case MethodParamTypeString:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for QCFormat.
+const (
+	QCFormatJSON QCFormat = "json"
+	QCFormatTSV  QCFormat = "tsv"
+)
+
+// Valid indicates whether the value is a known member of the QCFormat enum.
+func (e QCFormat) Valid() bool {
+	switch e {
+	case QCFormatJSON:
+		return true
+	case QCFormatTSV:
 		return true
 	default:
 		return false
@@ -186,16 +261,19 @@ func (e Scale) Valid() bool {
 
 // Defines values for TableFormat.
 const (
-	TableFormatBED  TableFormat = "bed"
-	TableFormatCSV  TableFormat = "csv"
-	TableFormatJSON TableFormat = "json"
-	TableFormatTSV  TableFormat = "tsv"
+	TableFormatBED      TableFormat = "bed"
+	TableFormatBedgraph TableFormat = "bedgraph"
+	TableFormatCSV      TableFormat = "csv"
+	TableFormatJSON     TableFormat = "json"
+	TableFormatTSV      TableFormat = "tsv"
 )
 
 // Valid indicates whether the value is a known member of the TableFormat enum.
 func (e TableFormat) Valid() bool {
 	switch e {
 	case TableFormatBED:
+		return true
+	case TableFormatBedgraph:
 		return true
 	case TableFormatCSV:
 		return true
@@ -405,7 +483,22 @@ type FileProblem struct {
 	Line   int    `json:"line,omitempty"`
 }
 
-// Job Examples: {"created_at":"2027-01-04T09:30:01.002Z","error":null,"experiment_id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","external_id":null,"finished_at":"2027-01-04T09:30:01.031Z","id":"01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13","metadata":{},"method":"mlda","params":{"baseline":"sensitive","case":"resistant","exclude":[],"p_value":0.01},"progress":1,"provenance":{"build":"dmh v0.1.0 go1.26.0 linux/amd64","input_sha256":"4be0…","samples":[{"arrays":["1","2"],"class":"sensitive","external_id":null,"metadata":{},"name":"A2780"}]},"started_at":"2027-01-04T09:30:01.004Z","state":"succeeded","summary":{"compared":true,"loci":39,"probes":11893,"samples":8},"tables":{"loci":{"rows":39,"url":"/v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci"}},"updated_at":"2027-01-04T09:30:01.031Z","warnings":[]}
+// FileRole The part of an upload's form that a file belongs in.
+type FileRole string
+
+// Identification Examples: {"format":"genepix","is_scan":true,"role":"data"}
+type Identification struct {
+	// Format The format's name, or nothing if it is unknown.
+	Format string `json:"format"`
+
+	// IsScan Whether it is a scanner's results for one array, which do not name their sample.
+	IsScan bool `json:"is_scan"`
+
+	// Role The part of an upload's form that a file belongs in.
+	Role FileRole `json:"role"`
+}
+
+// Job Examples: {"created_at":"2027-01-04T09:30:01.002Z","error":null,"experiment_id":"01b8dac0-5f1e-7c52-9d0b-3f6a1c2e7b40","external_id":null,"figures":["intensities","scores"],"findings":["39 of 11893 probes differ between resistant and sensitive."],"finished_at":"2027-01-04T09:30:01.031Z","id":"01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13","metadata":{},"method":"mlda","methods":"Probes were scored by Methylation Linear Discriminant Analysis…","params":{"baseline":"sensitive","case":"resistant","exclude":[],"p_value":0.01},"progress":1,"provenance":{"build":"dmh v0.1.0 go1.26.0 linux/amd64","input_sha256":"4be0…","samples":[{"arrays":["1","2"],"class":"sensitive","external_id":null,"metadata":{},"name":"A2780"}]},"started_at":"2027-01-04T09:30:01.004Z","state":"succeeded","summary":{"compared":true,"loci":39,"probes":11893,"samples":8},"tables":{"loci":{"rows":39,"url":"/v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci"}},"updated_at":"2027-01-04T09:30:01.031Z","warnings":[]}
 type Job struct {
 	CreatedAt time.Time `json:"created_at"`
 
@@ -413,14 +506,23 @@ type Job struct {
 	Error        *string            `json:"error"`
 	ExperimentID openapi_types.UUID `json:"experiment_id"`
 	ExternalID   *string            `json:"external_id"`
-	FinishedAt   *time.Time         `json:"finished_at"`
-	ID           openapi_types.UUID `json:"id"`
+
+	// Figures The names of the method's figures that apply to this job. Empty until the job succeeds.
+	Figures []string `json:"figures"`
+
+	// Findings What the job found, in sentences, the most important first. Empty until the job succeeds.
+	Findings   []string           `json:"findings"`
+	FinishedAt *time.Time         `json:"finished_at"`
+	ID         openapi_types.UUID `json:"id"`
 
 	// Metadata Anything that the client wants kept, up to 16 KiB.
 	//
 	// Examples: {"order":142,"requested_by":"oncology"}
 	Metadata Metadata `json:"metadata"`
 	Method   string   `json:"method"`
+
+	// Methods A paragraph for a paper, which describes the analysis as it was done. Empty until the job succeeds.
+	Methods string `json:"methods"`
 
 	// Params Every parameter, with defaults filled in. Fit to post again.
 	Params   map[string]any `json:"params"`
@@ -519,6 +621,17 @@ type Method struct {
 	Name        string         `json:"name"`
 	Params      []MethodParam  `json:"params"`
 	Tables      []MethodTable  `json:"tables"`
+
+	// Title The name to show to people.
+	Title string `json:"title,omitempty"`
+}
+
+// MethodColumn defines model for MethodColumn.
+type MethodColumn struct {
+	Description string `json:"description"`
+
+	// Name A column, or a group of columns such as `samples`.
+	Name string `json:"name"`
 }
 
 // MethodFigure defines model for MethodFigure.
@@ -526,7 +639,7 @@ type MethodFigure struct {
 	Caption string `json:"caption"`
 	Name    string `json:"name"`
 
-	// Subject What it shows one of, if not the whole job. One of `sample`, `array`, `probe` and `island`.
+	// Subject What it shows one of, if not the whole job. One of `sample`, `array`, `probe`, `island` and `column`.
 	Subject *string `json:"subject"`
 	Title   string  `json:"title"`
 }
@@ -538,7 +651,9 @@ type MethodList struct {
 
 // MethodParam defines model for MethodParam.
 type MethodParam struct {
-	Choices []string `json:"choices,omitempty"`
+	// Advanced Few users change it, so a form may fold it away.
+	Advanced bool     `json:"advanced,omitempty"`
+	Choices  []string `json:"choices,omitempty"`
 
 	// Default `null` where there is none, or where it depends on the experiment.
 	Default          any      `json:"default"`
@@ -549,17 +664,29 @@ type MethodParam struct {
 	Minimum          *float64 `json:"minimum,omitempty"`
 	Name             string   `json:"name"`
 
+	// Picks What a form should offer to pick from: one of the experiment's classes, some of its samples, one or
+	// several columns of its sample sheet, or a pasted list of names.
+	Picks MethodParamPicks `json:"picks,omitempty"`
+
 	// Type A `list` holds strings, and `numbers` is a list of numbers. One value stands for a list of one.
 	Type MethodParamType `json:"type"`
 }
+
+// MethodParamPicks What a form should offer to pick from: one of the experiment's classes, some of its samples, one or
+// several columns of its sample sheet, or a pasted list of names.
+type MethodParamPicks string
 
 // MethodParamType A `list` holds strings, and `numbers` is a list of numbers. One value stands for a list of one.
 type MethodParamType string
 
 // MethodTable defines model for MethodTable.
 type MethodTable struct {
-	Description string `json:"description"`
-	Name        string `json:"name"`
+	Columns     []MethodColumn `json:"columns,omitempty"`
+	Description string         `json:"description"`
+
+	// Main Whether it is shown first, and in the report.
+	Main bool   `json:"main,omitempty"`
+	Name string `json:"name"`
 }
 
 // Name Examples: cisplatin resistance
@@ -631,6 +758,9 @@ type QC struct {
 	// Warnings Arrays that look failed, mislabelled or mixed up.
 	Warnings []string `json:"warnings"`
 }
+
+// QCFormat defines model for QCFormat.
+type QCFormat string
 
 // Quantiles defines model for Quantiles.
 type Quantiles struct {
@@ -867,6 +997,12 @@ type CreateExperimentParams struct {
 	// Excluded Probes to leave out of every analysis, such as blanks, listed in the same way.
 	Excluded *string `form:"excluded,omitempty" json:"excluded,omitempty"`
 
+	// Platform Which platform of a GEO series to read. Needed only where the series has several.
+	Platform *string `form:"platform,omitempty" json:"platform,omitempty"`
+
+	// ClassColumn The column of the sample sheet, or the characteristic of a GEO series, that holds each sample's class.
+	ClassColumn *string `form:"class_column,omitempty" json:"class_column,omitempty"`
+
 	// IslandPadding How many bases outside one of `islands` a probe's middle may lie. Defaults to 100.
 	IslandPadding *int `form:"island_padding,omitempty" json:"island_padding,omitempty"`
 
@@ -892,6 +1028,18 @@ type CreateJobParams struct {
 	// IdempotencyKey Makes the request safe to repeat for 24 hours. A repeat gets the resource that the first made: 409
 	// while that is in flight, and 422 if its content differs.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+}
+
+// GetExperimentQCParams defines parameters for GetExperimentQC.
+type GetExperimentQCParams struct {
+	// Format `tsv` sends a file with a row for each array.
+	Format *QCFormat `form:"format,omitempty" json:"format,omitempty"`
+}
+
+// IdentifyFileParams defines parameters for IdentifyFile.
+type IdentifyFileParams struct {
+	// Name The file's name.
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
 }
 
 // ListJobsParams defines parameters for ListJobs.
@@ -927,6 +1075,9 @@ type GetJobFigureParams struct {
 	Array  *string `form:"array,omitempty" json:"array,omitempty"`
 	Probe  *string `form:"probe,omitempty" json:"probe,omitempty"`
 	Island *string `form:"island,omitempty" json:"island,omitempty"`
+
+	// Column `class`, or another column of the sample sheet.
+	Column *string `form:"column,omitempty" json:"column,omitempty"`
 }
 
 // GetJobTableParams defines parameters for GetJobTable.
@@ -936,14 +1087,23 @@ type GetJobTableParams struct {
 	// also matches one item of a `;`-separated list. `=NA` and `!=NA` test for a missing value.
 	Filter *[]string `form:"filter,omitempty" json:"filter,omitempty"`
 
+	// Search Only rows that have this text in any of their text columns, in any letter case.
+	Search *string `form:"search,omitempty" json:"search,omitempty"`
+
 	// Sort Columns separated by commas, with `-` before those to sort downwards. Missing values come last.
 	Sort *string `form:"sort,omitempty" json:"sort,omitempty"`
 
-	// Format `tsv`, `csv` and `bed` send every row that passes the filters, whatever `limit` and `offset`
-	// say. `bed` is for tables with coordinates.
+	// Format Every format but `json` sends all rows that pass the filters, whatever `limit` and `offset`
+	// say. `bed` and `bedgraph` are for tables with coordinates, and leave out the rows that have none.
 	Format *TableFormat `form:"format,omitempty" json:"format,omitempty"`
-	Limit  *int         `form:"limit,omitempty" json:"limit,omitempty"`
-	Offset *int         `form:"offset,omitempty" json:"offset,omitempty"`
+
+	// Sample With `bedgraph`, the sample whose values make the track.
+	Sample *string `form:"sample,omitempty" json:"sample,omitempty"`
+
+	// Class With `bedgraph`, the class whose samples' mean makes the track.
+	Class  *string `form:"class,omitempty" json:"class,omitempty"`
+	Limit  *int    `form:"limit,omitempty" json:"limit,omitempty"`
+	Offset *int    `form:"offset,omitempty" json:"offset,omitempty"`
 }
 
 // ListProjectsParams defines parameters for ListProjects.

@@ -92,6 +92,10 @@ func (*Server) CancelJob(ctx context.Context, request CancelJobRequestObject) (C
 	return CancelJob200JSONResponse(jobJSON(job)), err
 }
 
+func (*Server) DeleteJob(ctx context.Context, request DeleteJobRequestObject) (DeleteJobResponseObject, error) {
+	return DeleteJob204Response{}, scope(ctx).DeleteJob(ctx, request.ID)
+}
+
 func seconds(wait *api.Wait) time.Duration {
 	return time.Duration(valueOf(wait) * float64(time.Second))
 }
@@ -115,6 +119,9 @@ func jobJSON(j store.Job) api.Job {
 		Progress:     j.Progress,
 		Params:       j.Params,
 		Summary:      j.Summary,
+		Findings:     append([]string{}, j.Findings...),
+		Methods:      j.Methods,
+		Figures:      append([]string{}, figureNames(j)...),
 		Warnings:     append([]string{}, j.Warnings...),
 		Error:        j.Error,
 		Provenance:   api.Provenance{InputSHA256: j.InputSHA256, Samples: mapSlice(j.Samples, sampleJSON), Build: j.Build},

@@ -6,6 +6,7 @@ import (
 	"dmh/api"
 	"dmh/internal/analysis"
 	"dmh/internal/figure"
+	"dmh/internal/store"
 )
 
 func (*Server) ListMethods(context.Context, ListMethodsRequestObject) (ListMethodsResponseObject, error) {
@@ -24,6 +25,14 @@ func methodJSON(m analysis.Method) api.Method {
 			return api.MethodTable{Name: t.Name, Description: t.Description}
 		}),
 	}
+}
+
+// figureNames returns the names of the figures that apply to a job.
+func figureNames(job store.Job) []string {
+	if job.State != store.Succeeded {
+		return nil
+	}
+	return mapSlice(figure.Of(job.Method), func(f figure.Figure) string { return f.Name })
 }
 
 func paramJSON(p analysis.Param) api.MethodParam {

@@ -24,6 +24,8 @@ type Job struct {
 	Progress     float64
 	Build        *string
 	Summary      map[string]any
+	Findings     []string // sentences, the most important first
+	Methods      string   // the paragraph for a paper
 	Warnings     []string
 	Error        *string
 	TableRows    map[string]int // by the table's name
@@ -48,6 +50,19 @@ func scanJob(row pgx.CollectableRow) (Job, error) {
 func (s Scope) Job(ctx context.Context, id uuid.UUID) (Job, error) {
 	job, err := queryOne(ctx, s.pool, scanJob, `SELECT `+jobColumns+` FROM jobs WHERE id = $1 AND project_id = $2`, id, s.ProjectID)
 	return job, about("job", id, err)
+}
+
+// DeleteJob deletes a job with its results. A worker that is running it stops at its next heartbeat.
+func (s Scope) DeleteJob(ctx context.Context, id uuid.UUID) error {
+	return s.change(ctx, "job.delete", id, func(tx pgx.Tx) error {
+		var bytes int64
+		err := tx.QueryRow(ctx, `DELETE FROM jobs WHERE id = $1 AND project_id = $2 RETURNING bytes`, id, s.ProjectID).Scan(&bytes)
+		if err != nil {
+			return about("job", id, err)
+		}
+		_, err = tx.Exec(ctx, `UPDATE projects SET stored_bytes = stored_bytes - $2 WHERE id = $1`, s.ProjectID, bytes)
+		return err
+	})
 }
 
 // JobFilter narrows a list of jobs. Its nil fields match every job.

@@ -5,3 +5,5 @@ generate:
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
   additional-initialisms: [BED, QC, SHA256, TSV, CSV]
+  overlay:
+    path: tools/codegen/client.overlay.yaml
