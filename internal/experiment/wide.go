@@ -1,12 +1,8 @@
 package experiment
 
 import (
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
-	"dmh/internal/parallel"
 	"dmh/internal/table"
 )
 
@@ -118,16 +114,4 @@ func ProbesFrom(columns map[string]table.Values) Probes {
 func valuesOf[V table.Values](columns map[string]table.Values, name string) V {
 	values, _ := columns[name].(V)
 	return values
-}
-
-// SHA256 identifies the measurements and their annotation, however the files
-// that held them were formatted. Classes and metadata are not part of it.
-func (e *Experiment) SHA256() string {
-	columns := e.Wide().Columns
-	digests := make([][sha256.Size]byte, len(columns))
-	_ = parallel.EachWith(context.Background(), len(columns), func(encoded *[]byte, i int) {
-		*encoded = table.AppendEncoded(fmt.Appendf((*encoded)[:0], "%q\n", columns[i].Name), table.Narrow(columns[i].Values))
-		digests[i] = sha256.Sum256(*encoded)
-	})
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %d %x", e.Scale, len(e.Probes.Names), digests)))
 }
