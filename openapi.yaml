@@ -1297,6 +1297,11 @@ components:
       type: object
       required: [items, total, next]
       properties:
+        columns:
+          type: array
+          description: The table's columns, in order.
+          items: { $ref: "#/components/schemas/TableColumn" }
+          x-go-type-skip-optional-pointer: true
         items:
           type: array
           description: An object per row. Values per sample or array sit in an object of their own, `samples` or `arrays`.
@@ -1334,6 +1339,15 @@ components:
           type: string
           description: The name to show to people.
           x-go-type-skip-optional-pointer: true
+        first_look:
+          type: boolean
+          description: Whether it is the method to run first on any experiment, to look at its samples.
+          x-go-type-skip-optional-pointer: true
+        needs:
+          type: array
+          description: What an experiment must have for it, of digested and undigested channels, CpG islands, and controls.
+          items: { $ref: "#/components/schemas/MethodNeed" }
+          x-go-type-skip-optional-pointer: true
         description: { type: string }
         params:
           type: array
@@ -1353,6 +1367,19 @@ components:
             - { name: loci, description: The differentially methylated probes. }
           figures:
             - { name: intensities, title: The fitted lines, caption: Digestion darkens methylated probes., subject: array }
+
+    MethodNeed:
+      type: string
+      enum: [digestion, islands, controls]
+
+    TableColumn:
+      type: object
+      required: [name, type]
+      properties:
+        name:
+          type: string
+          description: As `filter` and `sort` know it.
+        type: { type: string, enum: [text, number, boolean] }
 
     MethodParam:
       type: object

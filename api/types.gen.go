@@ -148,6 +148,27 @@ func (e JobState) Valid() bool {
 	}
 }
 
+// Defines values for MethodNeed.
+const (
+	MethodNeedControls  MethodNeed = "controls"
+	MethodNeedDigestion MethodNeed = "digestion"
+	MethodNeedIslands   MethodNeed = "islands"
+)
+
+// Valid indicates whether the value is a known member of the MethodNeed enum.
+func (e MethodNeed) Valid() bool {
+	switch e {
+	case MethodNeedControls:
+		return true
+	case MethodNeedDigestion:
+		return true
+	case MethodNeedIslands:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for MethodParamPicks.
 const (
 	MethodParamPicksClass   MethodParamPicks = "class"
@@ -253,6 +274,27 @@ func (e Scale) Valid() bool {
 	case ScaleLog2:
 		return true
 	case ScaleRaw:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TableColumnType.
+const (
+	TableColumnTypeBoolean TableColumnType = "boolean"
+	TableColumnTypeNumber  TableColumnType = "number"
+	TableColumnTypeText    TableColumnType = "text"
+)
+
+// Valid indicates whether the value is a known member of the TableColumnType enum.
+func (e TableColumnType) Valid() bool {
+	switch e {
+	case TableColumnTypeBoolean:
+		return true
+	case TableColumnTypeNumber:
+		return true
+	case TableColumnTypeText:
 		return true
 	default:
 		return false
@@ -618,9 +660,15 @@ type MetadataFilter = []string
 type Method struct {
 	Description string         `json:"description"`
 	Figures     []MethodFigure `json:"figures"`
-	Name        string         `json:"name"`
-	Params      []MethodParam  `json:"params"`
-	Tables      []MethodTable  `json:"tables"`
+
+	// FirstLook Whether it is the method to run first on any experiment, to look at its samples.
+	FirstLook bool   `json:"first_look,omitempty"`
+	Name      string `json:"name"`
+
+	// Needs What an experiment must have for it, of digested and undigested channels, CpG islands, and controls.
+	Needs  []MethodNeed  `json:"needs,omitempty"`
+	Params []MethodParam `json:"params"`
+	Tables []MethodTable `json:"tables"`
 
 	// Title The name to show to people.
 	Title string `json:"title,omitempty"`
@@ -648,6 +696,9 @@ type MethodFigure struct {
 type MethodList struct {
 	Items []Method `json:"items"`
 }
+
+// MethodNeed defines model for MethodNeed.
+type MethodNeed string
 
 // MethodParam defines model for MethodParam.
 type MethodParam struct {
@@ -821,6 +872,16 @@ type Status struct {
 	Status string `json:"status"`
 }
 
+// TableColumn defines model for TableColumn.
+type TableColumn struct {
+	// Name As `filter` and `sort` know it.
+	Name string          `json:"name"`
+	Type TableColumnType `json:"type"`
+}
+
+// TableColumnType defines model for TableColumn.Type.
+type TableColumnType string
+
 // TableFormat defines model for TableFormat.
 type TableFormat string
 
@@ -832,6 +893,9 @@ type TableLink struct {
 
 // TablePage Examples: {"items":[{"baseline_score":-0.8625,"case_score":1,"direction":"hyper","probe":"66_G_6","rank":1,"standardized_residual":15.405335}],"next":"/v1/jobs/01b8dac0-61a3-7e08-8c55-0d9e4b7a2f13/loci?limit=1\u0026offset=1","total":39}, {"items":[{"probe":"7_H_1","samples":{"A2780":0.2,"MCP1":1,"MCP3":null}}],"next":null,"total":1}
 type TablePage struct {
+	// Columns The table's columns, in order.
+	Columns []TableColumn `json:"columns,omitempty"`
+
 	// Items An object per row. Values per sample or array sit in an object of their own, `samples` or `arrays`.
 	Items []map[string]any `json:"items"`
 

@@ -1,9 +1,19 @@
-// Package migrations embeds the database schema, as goose migrations.
+// Package migrations holds the database's schema, as the goose migrations that build it.
+// A migration that has been released never changes.
 package migrations
 
-import "embed"
+import (
+	"database/sql"
+	"embed"
 
-// Files holds the migrations, which apply in the order of their names.
-//
+	"github.com/pressly/goose/v3"
+)
+
 //go:embed *.sql
-var Files embed.FS
+var files embed.FS
+
+// NewProvider returns every migration, in SQL or in Go, ready to be applied to db.
+func NewProvider(db *sql.DB) (*goose.Provider, error) {
+	describe := goose.NewGoMigration(3, &goose.GoFunc{RunTx: describeJobs}, nil)
+	return goose.NewProvider(goose.DialectPostgres, db, files, goose.WithGoMigrations(describe))
+}

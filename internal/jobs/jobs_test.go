@@ -161,6 +161,21 @@ func TestErrorsAndPanicsFailOnlyTheirJobAndOnlyOnce(t *testing.T) {
 	assert.Zero(t, pending)
 }
 
+func TestJobKeepsItsProseAndTheParamsThatItRanWith(t *testing.T) {
+	f := newFixture(t)
+	for _, ranWith := range []analysis.Params{nil, {"fdr": 0.05}} {
+		attempt := store.Attempt{JobID: f.submit("any"), Number: 1}
+		result := analysis.Result{Summary: map[string]any{}, Findings: []string{"Much.", "More."}, Methods: "So.", Params: ranWith}
+		require.NoError(t, f.db.CompleteAttempt(t.Context(), attempt, result))
+		job, err := f.db.Job(t.Context(), attempt.JobID)
+		require.NoError(t, err)
+		assert.Equal(t, result.Findings, job.Findings)
+		assert.Equal(t, result.Methods, job.Methods)
+		assert.NotNil(t, job.Params)
+		assert.Len(t, job.Params, len(ranWith))
+	}
+}
+
 func TestJobThatCannotBeQueuedIsNotStored(t *testing.T) {
 	f := newFixture(t)
 	f.exec(`ALTER TABLE river_job ADD CONSTRAINT refuses CHECK (false)`)

@@ -35,14 +35,14 @@ type Job struct {
 	FinishedAt   *time.Time
 }
 
-const jobColumns = `id, project_id, experiment_id, external_id, metadata, method, params, samples, input_sha256, state, progress, build, summary, warnings, error,
+const jobColumns = `id, project_id, experiment_id, external_id, metadata, method, params, samples, input_sha256, state, progress, build, summary, findings, methods, warnings, error,
 	(SELECT jsonb_object_agg(name, row_count) FROM tables WHERE job_id = jobs.id),
 	created_at, updated_at, started_at, finished_at`
 
 func scanJob(row pgx.CollectableRow) (Job, error) {
 	var j Job
 	err := row.Scan(&j.ID, &j.ProjectID, &j.ExperimentID, &j.ExternalID, &j.Metadata, &j.Method, &j.Params, &j.Samples, &j.InputSHA256, &j.State, &j.Progress, &j.Build,
-		&j.Summary, &j.Warnings, &j.Error, &j.TableRows, &j.CreatedAt, &j.UpdatedAt, &j.StartedAt, &j.FinishedAt)
+		&j.Summary, &j.Findings, &j.Methods, &j.Warnings, &j.Error, &j.TableRows, &j.CreatedAt, &j.UpdatedAt, &j.StartedAt, &j.FinishedAt)
 	return j, err
 }
 

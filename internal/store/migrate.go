@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
@@ -45,7 +44,7 @@ func (s *Store) Migrate(ctx context.Context, logger *slog.Logger) error {
 func (s *Store) migrateProduct(ctx context.Context, logger *slog.Logger) error {
 	db := stdlib.OpenDBFromPool(s.pool)
 	defer db.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.Files)
+	provider, err := migrations.NewProvider(db)
 	if err != nil {
 		return err
 	}
@@ -54,7 +53,7 @@ func (s *Store) migrateProduct(ctx context.Context, logger *slog.Logger) error {
 		return err
 	}
 	for _, migration := range applied {
-		logger.InfoContext(ctx, "applied a migration", "file", migration.Source.Path)
+		logger.InfoContext(ctx, "applied a migration", "version", migration.Source.Version)
 	}
 
 	current, known, err := provider.GetVersions(ctx)

@@ -128,8 +128,9 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 		if err != nil {
 			return err
 		}
-		err = s.end(ctx, tx, a.JobID, `state = 'succeeded', progress = 1, summary = $3, warnings = $4, bytes = $5 WHERE `+heldByAttempt,
-			a.Number, result.Summary, result.Warnings, bytes)
+		err = s.end(ctx, tx, a.JobID, `state = 'succeeded', progress = 1, summary = $3, warnings = $4, bytes = $5,
+			findings = $6, methods = $7, params = coalesce($8, params) WHERE `+heldByAttempt,
+			a.Number, result.Summary, result.Warnings, bytes, result.Findings, result.Methods, result.Params)
 		if err != nil {
 			return err
 		}
