@@ -1,11 +1,11 @@
 package service
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"dmh/internal/store"
 )
@@ -18,18 +18,27 @@ func KeyFile(dataDir string) string {
 // StoredKey returns the admin key in a data folder, making one on the first call.
 func StoredKey(dataDir string) (string, error) {
 	path := KeyFile(dataDir)
-	key, err := os.ReadFile(path)
+	text, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
-		key = []byte(store.NewSecret() + "\n")
-		if err = os.MkdirAll(dataDir, 0o700); err == nil {
-			err = os.WriteFile(path, key, 0o600)
-		}
+		return createKey(dataDir)
 	}
 	if err != nil {
-		return "", fmt.Errorf("keeping the admin key: %w", err)
+		return "", fmt.Errorf("reading the admin key: %w", err)
 	}
-	if key = bytes.TrimSpace(key); len(key) == 0 {
+	key := strings.TrimSpace(string(text))
+	if key == "" {
 		return "", fmt.Errorf("%s is empty; delete it to have a new key made", path)
 	}
-	return string(key), nil
+	return key, nil
+}
+
+func createKey(dataDir string) (string, error) {
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return "", fmt.Errorf("storing the admin key: %w", err)
+	}
+	key := store.NewSecret()
+	if err := os.WriteFile(KeyFile(dataDir), []byte(key+"\n"), 0o600); err != nil {
+		return "", fmt.Errorf("storing the admin key: %w", err)
+	}
+	return key, nil
 }

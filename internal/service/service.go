@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/sync/errgroup"
 
 	"dmh/internal/jobs"
@@ -62,9 +63,9 @@ func Serve(ctx context.Context, listener net.Listener, db *store.Store, config C
 
 	parallel.KeepResponsive(config.Jobs.Workers)
 
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	config.Jobs.Memory, config.Jobs.Sender = memory.NewBudget(config.MemoryBytes), webhook.NewSender(config.WebhookNetworks)
+	registry := newRegistry(config.AdminKey != "")
+	config.Jobs.Memory = memory.NewBudget(config.MemoryBytes)
+	config.Jobs.Sender = webhook.NewSender(config.WebhookNetworks)
 	queue, err := jobs.New(config.Jobs, db, config.Logger, registry)
 	if err != nil {
 		return err
@@ -73,21 +74,51 @@ func Serve(ctx context.Context, listener net.Listener, db *store.Store, config C
 		return queue.Run(ctx)
 	}
 	handler, err := server.New(server.Config{
-		AdminKey: config.AdminKey, Origins: config.Origins, Limits: config.Limits, Memory: config.Jobs.Memory, Sender: config.Jobs.Sender,
-		Store: db, Queue: queue, Logger: config.Logger, Registry: registry,
+		AdminKey: config.AdminKey,
+		Origins:  config.Origins,
+		Limits:   config.Limits,
+		Memory:   config.Jobs.Memory,
+		Sender:   config.Jobs.Sender,
+		Store:    db,
+		Queue:    queue,
+		Logger:   config.Logger,
+		Registry: registry,
 	})
 	if err != nil {
 		return err
 	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return queue.Run(ctx) })
+	group.Go(func() error { return serveHTTP(ctx, listener, handler, config.Logger) })
+	return group.Wait()
+}
+
+// newRegistry returns a registry with the metrics of the process itself.
+func newRegistry(servesAPI bool) *prometheus.Registry {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+
+	// Workers are scraped like servers, so an alert needs this to notice that only workers are left.
+	role := promauto.With(registry).NewGauge(prometheus.GaugeOpts{
+		Name: "dmh_serves_api",
+		Help: "1 in a process that serves the API, and 0 in a worker.",
+	})
+	if servesAPI {
+		role.Set(1)
+	}
+	return registry
+}
+
+// serveHTTP answers requests until ctx is done, and then lets those in hand finish.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
 	web := &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: readHeaderTimeout,
 		IdleTimeout:       idleTimeout,
-		ErrorLog:          slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
-
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return queue.Run(ctx) })
 	group.Go(func() error {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
