@@ -16,6 +16,7 @@ const (
 	ColumnChrom    = "chrom"
 	ColumnStart    = "start"
 	ColumnEnd      = "end"
+	ColumnBlock    = "block"
 )
 
 // Columns returns the probes' names, and the places on the genome that the
@@ -50,6 +51,7 @@ func (p Probes) Annotation() []table.Column {
 	return append(p.Columns(), present(
 		optional(ColumnControl, table.Bools(p.Control)),
 		optional(ColumnExcluded, table.Bools(p.Excluded)),
+		optional(ColumnBlock, table.Numbers(p.Block)),
 	)...)
 }
 
@@ -107,6 +109,7 @@ func ProbesFrom(columns map[string]table.Values) Probes {
 		Chrom:    valuesOf[table.Texts](columns, ColumnChrom),
 		Start:    valuesOf[table.Numbers](columns, ColumnStart),
 		End:      valuesOf[table.Numbers](columns, ColumnEnd),
+		Block:    valuesOf[table.Numbers](columns, ColumnBlock),
 	}
 }
 
