@@ -1,0 +1,163 @@
+package design_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"dmh/internal/analysis/design"
+	"dmh/internal/experiment"
+)
+
+// sheet makes samples s1, s2, … from columns such as "batch: 1 1 2 2", with - for an empty cell.
+func sheet(columns ...string) []experiment.Sample {
+	var samples []experiment.Sample
+	for _, column := range columns {
+		name, cells, _ := strings.Cut(column, ":")
+		for i, cell := range strings.Fields(cells) {
+			if i == len(samples) {
+				samples = append(samples, experiment.Sample{Name: fmt.Sprint("s", i+1), Metadata: map[string]string{}})
+			}
+			if name == "class" {
+				samples[i].Class = cell
+			} else if cell != "-" {
+				samples[i].Metadata[name] = cell
+			}
+		}
+	}
+	return samples
+}
+
+const twoClasses = "class: a a a a b b b b"
+
+var byDefault = design.Request{Baseline: "a", Case: "b", DefaultBlocks: true}
+
+// resolve also checks that neither resolving again nor the samples' order changes the design.
+func resolve(t *testing.T, samples []experiment.Sample, request design.Request) design.Design {
+	t.Helper()
+	d, err := design.Resolve(samples, request)
+	require.NoError(t, err)
+
+	again, err := design.Resolve(samples, d.Request)
+	require.NoError(t, err)
+	assert.Equal(t, fmt.Sprint(d), fmt.Sprint(again))
+
+	backwards := slices.Clone(samples)
+	slices.Reverse(backwards)
+	reversed, err := design.Resolve(backwards, request)
+	require.NoError(t, err)
+	assert.Equal(t, d.Model, reversed.Model)
+	assert.Equal(t, d.Strata(), reversed.Strata())
+	assert.Equal(t, unitNames(d), unitNames(reversed))
+	return d
+}
+
+func unitNames(d design.Design) []string {
+	var names []string
+	for _, unit := range d.Units {
+		names = append(names, unit.Name)
+	}
+	return names
+}
+
+func TestTwoClassesLeaveOthersOut(t *testing.T) {
+	d := resolve(t, sheet("class: b c a b a", "batch: 1 - 1 1 1"), byDefault)
+	assert.Equal(t, []string{"s1", "s3", "s4", "s5"}, experiment.Names(d.Samples))
+	assert.Equal(t, [][]float64{{1, 0, 1, 0}}, d.Model.Tested)
+	assert.Empty(t, d.Blocks)
+	assert.Equal(t, 2, d.DF())
+	assert.Nil(t, d.Pairs())
+}
+
+func TestCrossingBlockIsATerm(t *testing.T) {
+	d := resolve(t, sheet(twoClasses, "Batch: x y X y x y x y", "donor: 1 2 3 4 5 6 7 8", "sex: f f m m f f m m"), byDefault)
+	assert.Equal(t, []string{"Batch"}, d.Blocks)
+	assert.Equal(t, [][]float64{{0, 1, 0, 1, 0, 1, 0, 1}}, d.Model.Adjusted)
+	assert.Equal(t, [][]int{{0, 2, 4, 6}, {1, 3, 5, 7}}, d.Strata())
+	assert.True(t, d.Uses("Batch"))
+	assert.False(t, d.Uses("sex"))
+}
+
+func TestPairsAccountForTheirBatches(t *testing.T) {
+	d := resolve(t, sheet(twoClasses, "patient: 1 2 3 4 4 3 2 1", "batch: x x y y y y x x"), byDefault)
+	assert.Equal(t, []string{"patient"}, d.Blocks)
+	assert.Equal(t, []design.Pair{{0, 7}, {1, 6}, {2, 5}, {3, 4}}, d.Pairs())
+	assert.Equal(t, 3, d.DF())
+}
+
+func TestBlockWithinTheClassesIsTheUnit(t *testing.T) {
+	d := resolve(t, sheet(twoClasses, "patient: 1 1 2 3 4 4 5 5", "batch: x y x y x y x x"), byDefault)
+	assert.Equal(t, []string{"patient"}, d.UnitBlocks)
+	assert.Equal(t, []string{"batch"}, d.CrossingBlocks)
+	assert.Equal(t, []string{"s1+s2", "s3", "s4", "s5+s6", "s7+s8"}, unitNames(d))
+	assert.Equal(t, [][]float64{{0.5, 0, 1, 0.5, 0}}, d.Model.Adjusted)
+	assert.Equal(t, [][]int{{0, 3}, {1, 4}, {2}}, d.Strata())
+
+	nan := math.NaN()
+	pooled := d.Pool([][]float64{{1}, {3}, {4}, {5}, {nan}, {7}, {nan}, {nan}})
+	assert.InDeltaSlice(t, []float64{2, 4, 5, 7, nan}, slices.Concat(pooled...), 0)
+}
+
+func TestCoincidingDefaultIsLeftOutWithAWarning(t *testing.T) {
+	d := resolve(t, sheet(twoClasses, "batch: 1 1 1 1 2 2 2 2"), byDefault)
+	assert.Empty(t, d.Blocks)
+	require.Len(t, d.Warnings, 1)
+	assert.Contains(t, d.Warnings[0], `"batch" coincides with the classes`)
+}
+
+func TestFactorTrendAndNoTest(t *testing.T) {
+	samples := sheet("class: c a b c a b", "age: 30 40,5 50 30 40,5 50", "donor: 1 2 3 1 2 3")
+
+	factor := resolve(t, samples, design.Request{Factor: "CLASS"})
+	assert.Equal(t, []string{"a", "b", "c"}, factor.Groups)
+	assert.Equal(t, [][]float64{{0, 0, 1, 0, 0, 1}, {1, 0, 0, 1, 0, 0}}, factor.Model.Tested)
+
+	trend := resolve(t, samples, design.Request{Trend: "age", DefaultBlocks: true})
+	assert.Equal(t, []string{"donor"}, trend.UnitBlocks)
+	assert.Equal(t, [][]float64{{0, 10.5, 20}}, trend.Model.Tested)
+
+	none := resolve(t, samples, design.Request{DefaultBlocks: true})
+	assert.Equal(t, design.NoTest, none.Kind)
+	assert.Len(t, none.Model.Adjusted, 2)
+
+	resolve(t, sheet("class: a"), design.Request{DefaultBlocks: true})
+}
+
+func TestRefusalsNameTheColumn(t *testing.T) {
+	samples := sheet(twoClasses,
+		"patient: 1 2 3 4 1 2 3 4", "age: 30 40 50 60 30 40 50 60", "months: 360 480 600 720 360 480 600 720",
+		"site: x x y y x x y y", "run: 1 1 1 1 2 2 2 2", "id: 1 2 3 4 5 6 7 8", "one: 1 1 1 1 1 1 1 1",
+		"gaps: 1 NA 1 2 - 2 1 2", "dose: 1 2 high 4 5 6 7 1,000", "day: 1 2 3 4 4 5 6 1", "lot: 1 1 2 3 4 4 2 5",
+	)
+	compare := func(blocks, covariates string) design.Request {
+		return design.Request{Baseline: "a", Case: "b", Blocks: strings.Fields(blocks), Covariates: strings.Fields(covariates)}
+	}
+	for want, request := range map[string]design.Request{
+		`blocks names "nope", which is not a column`:       compare("nope", ""),
+		`trend names "nope"`:                               {Trend: "nope"},
+		`"dose" must hold plain numbers`:                   compare("", "dose"),
+		`"1,000" for s8, "high" for s3`:                    {Trend: "dose"},
+		`"gaps" has no value for s2, s5`:                   compare("gaps", ""),
+		`"run" coincides with the classes`:                 compare("run", ""),
+		`"class" repeats "run"`:                            compare("", "run"),
+		`"months" repeats "age"`:                           compare("", "age months"),
+		`"age" repeats "patient"`:                          compare("patient", "age"),
+		`"site" repeats "patient"`:                         compare("site patient", ""),
+		`"one" does not vary`:                              compare("", "one"),
+		`"id" has a different value in every sample`:       compare("id", ""),
+		`no degrees of freedom: with "id"`:                 {Factor: "id"},
+		`no degrees of freedom: with "class" and "day"`:    compare("day patient", ""),
+		`"age" is used twice, by blocks and by covariates`: compare("age", "age"),
+		`"class" is used twice`:                            compare("class", ""),
+		`"one" has the same value in every sample`:         {Factor: "one"},
+		"give one test":                                    {Baseline: "a", Trend: "age"},
+	} {
+		_, err := design.Resolve(samples, request)
+		assert.ErrorContains(t, err, want)
+	}
+}
