@@ -169,7 +169,7 @@ func (w *worker) complete(ctx context.Context, attempt store.Attempt, job store.
 		})
 	})
 
-	lease := w.config.Memory.Lease()
+	lease := w.config.Memory.JobLease()
 	defer lease.Release()
 	result, err := w.analyse(wanted, job, lease, func(done float64) { progress.Store(math.Float64bits(done)) })
 	if wanted.Err() != nil {
@@ -192,7 +192,7 @@ func (w *worker) analyse(ctx context.Context, job store.Job, lease *memory.Lease
 		scope := store.Scope{Store: w.store, ProjectID: job.ProjectID}
 		e, err := scope.Experiment(ctx, job.ExperimentID)
 		if err == nil {
-			err = lease.EnsureGivingWay(ctx, e.WorkingBytes())
+			err = lease.Ensure(ctx, job.ProjectID, e.WorkingBytes())
 		}
 		if err == nil {
 			data, err = scope.Load(ctx, e)

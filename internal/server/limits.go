@@ -66,7 +66,7 @@ func (s *Server) throttle(project uuid.UUID) error {
 func (s *Server) reserve(ctx context.Context, lease *memory.Lease, bytes int64, patience time.Duration) error {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	switch err := lease.Ensure(waiting, bytes); {
+	switch err := lease.Ensure(waiting, scope(ctx).ProjectID, bytes); {
 	case errors.Is(err, memory.ErrTooLarge):
 		return statusErrorf(http.StatusRequestEntityTooLarge, "the request is %w", err)
 	case err != nil:
