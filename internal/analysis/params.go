@@ -1,15 +1,5 @@
 package analysis
 
-import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
-	"math"
-	"slices"
-	"strings"
-)
-
 // ParamType is the JSON type of a parameter.
 type ParamType string
 
@@ -23,34 +13,99 @@ const (
 	Numbers ParamType = "numbers"
 )
 
+// Picks tells a form what it can offer as a parameter's values.
+type Picks string
+
+// What there is to pick from.
+const (
+	PicksClass   Picks = "class"   // one of the experiment's classes
+	PicksSamples Picks = "samples" // some of its samples or arrays
+	PicksColumn  Picks = "column"  // one column of its sample sheet
+	PicksColumns Picks = "columns" // some of them
+	PicksNames   Picks = "names"   // genes or islands
+)
+
 // Param declares one parameter of a method.
 type Param struct {
 	Name        string
 	Type        ParamType
-	Default     any // as decoded JSON; nil if there is none
+	Default     any // as decoded JSON; nil if there is none, or if it depends on the experiment
 	Description string
 
 	Min, Max     *float64 // inclusive bounds
 	Above, Below *float64 // exclusive bounds
 	Choices      []string
+
+	Picks    Picks
+	Advanced bool // seldom changed, so a form may fold it away
 }
 
-// Params holds a value for each of a method's parameters, as decoded JSON, so
-// that it is the same before and after it is stored.
+// Parameters that several methods have.
+var (
+	FDRParam = Param{
+		Name: "fdr", Type: Number, Default: 0.05, Above: new(0.0), Max: new(1.0),
+		Description: "The largest q-value of a locus: the share of the list that may be expected to be false.",
+	}
+	SeedParam = Param{
+		Name: "seed", Type: Integer, Default: 1.0, Min: new(0.0), Max: new(float64(1 << 53)), Advanced: true,
+		Description: "The seed of whatever is random. The same seed gives the same result.",
+	}
+)
+
+// Params holds a value for each of a method's parameters, as decoded JSON, so that it is
+// the same before and after it is stored. A parameter without a value reads as zero.
 type Params map[string]any
 
-func (p Params) number(param Param) float64 { return valueAs[float64](p[param.Name]) }
-func (p Params) boolean(param Param) bool   { return valueAs[bool](p[param.Name]) }
-func (p Params) text(param Param) string    { return valueAs[string](p[param.Name]) }
+// Has reports whether a parameter has a value.
+func (p Params) Has(param Param) bool { return p[param.Name] != nil }
 
-func (p Params) list(param Param) []string     { return itemsAs[string](p[param.Name]) }
-func (p Params) numbers(param Param) []float64 { return itemsAs[float64](p[param.Name]) }
+// Number returns the value of a [Number].
+func (p Params) Number(param Param) float64 { return valueAs[float64](p[param.Name]) }
 
-// setDefault fills in a parameter whose default depends on the experiment.
-func (p Params) setDefault(param Param, value any) {
-	if p[param.Name] == nil {
-		p[param.Name] = value
+// Int returns the value of an [Integer].
+func (p Params) Int(param Param) int { return int(p.Number(param)) }
+
+// Bool returns the value of a [Boolean].
+func (p Params) Bool(param Param) bool { return valueAs[bool](p[param.Name]) }
+
+// Text returns the value of a [String].
+func (p Params) Text(param Param) string { return valueAs[string](p[param.Name]) }
+
+// List returns the value of a [List].
+func (p Params) List(param Param) []string { return itemsAs[string](p[param.Name]) }
+
+// Numbers returns the value of a list of [Numbers].
+func (p Params) Numbers(param Param) []float64 { return itemsAs[float64](p[param.Name]) }
+
+// Seed returns the value of [SeedParam].
+func (p Params) Seed() uint64 { return uint64(p.Number(SeedParam)) }
+
+// Set gives a parameter a value, in the form that decoding JSON would give it.
+func (p Params) Set(param Param, value any) {
+	switch typed := value.(type) {
+	case int:
+		value = float64(typed)
+	case []string:
+		value = untypedItems(typed)
+	case []float64:
+		value = untypedItems(typed)
 	}
+	p[param.Name] = value
+}
+
+// SetDefault is [Params.Set] for a parameter that has no value yet.
+func (p Params) SetDefault(param Param, value any) {
+	if !p.Has(param) {
+		p.Set(param, value)
+	}
+}
+
+func untypedItems[T any](items []T) []any {
+	list := make([]any, len(items))
+	for i, item := range items {
+		list[i] = item
+	}
+	return list
 }
 
 func itemsAs[T any](list any) []T {
@@ -65,78 +120,4 @@ func itemsAs[T any](list any) []T {
 func valueAs[T any](value any) T {
 	typed, _ := value.(T)
 	return typed
-}
-
-func resolveParams(declared []Param, given map[string]any) (Params, error) {
-	var faults []error
-	params := make(Params, len(declared))
-	names := make([]string, len(declared))
-	for i, param := range declared {
-		names[i], params[param.Name] = param.Name, param.Default
-		if given[param.Name] == nil {
-			continue
-		}
-		value, ok := param.accept(given[param.Name])
-		if !ok {
-			spelled, _ := json.Marshal(given[param.Name]) //nolint:errchkjson // It came from JSON.
-			faults = append(faults, fmt.Errorf("%s must be %s, not %.100s", param.Name, param.expectation(), spelled))
-		}
-		params[param.Name] = value
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, known := params[name]; !known {
-			faults = append(faults, fmt.Errorf("unknown parameter %q; the parameters are %s", name, strings.Join(names, ", ")))
-		}
-	}
-	return params, errors.Join(faults...)
-}
-
-// accept reports whether a value has the parameter's type and is in its range.
-func (p Param) accept(value any) (any, bool) {
-	if itemType, isList := map[ParamType]ParamType{List: String, Numbers: Number}[p.Type]; isList {
-		items, ok := value.([]any)
-		if !ok {
-			items = []any{value} // R's httr sends a list of one as a scalar.
-		}
-		p.Type = itemType
-		return items, !slices.ContainsFunc(items, func(item any) bool { return !p.admits(item) })
-	}
-	return value, p.admits(value)
-}
-
-func (p Param) admits(value any) bool {
-	switch v := value.(type) {
-	case float64:
-		return (p.Type == Number || p.Type == Integer && v == math.Trunc(v)) && p.inRange(v)
-	case bool:
-		return p.Type == Boolean
-	case string:
-		return p.Type == String && (p.Choices == nil || slices.Contains(p.Choices, v))
-	}
-	return false
-}
-
-func (p Param) inRange(v float64) bool {
-	return (p.Min == nil || v >= *p.Min) && (p.Max == nil || v <= *p.Max) &&
-		(p.Above == nil || v > *p.Above) && (p.Below == nil || v < *p.Below)
-}
-
-func (p Param) expectation() string {
-	if p.Choices != nil {
-		return "one of " + strings.Join(p.Choices, ", ")
-	}
-	var bounds []string
-	for i, bound := range []*float64{p.Min, p.Above, p.Max, p.Below} {
-		if bound != nil {
-			bounds = append(bounds, fmt.Sprintf(" %s %g", []string{"≥", ">", "≤", "<"}[i], *bound))
-		}
-	}
-	return map[ParamType]string{
-		Number:  "a number",
-		Integer: "a whole number",
-		Boolean: "true or false",
-		String:  "a string",
-		List:    "a list of strings",
-		Numbers: "a list of numbers",
-	}[p.Type] + strings.Join(bounds, " and")
 }

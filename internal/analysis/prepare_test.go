@@ -10,6 +10,7 @@ import (
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
+	"dmh/internal/methods"
 )
 
 // design has the samples s1, s2, … in the given classes.
@@ -23,9 +24,9 @@ func design(classes ...string) experiment.Outline {
 
 func prepare(t *testing.T, d experiment.Outline, given string) (analysis.Plan, error) {
 	t.Helper()
-	var decoded params
+	var decoded map[string]any
 	require.NoError(t, json.Unmarshal([]byte(given), &decoded))
-	return analysis.Prepare(d, "mlda", decoded)
+	return methods.Prepare(d, "mlda", decoded)
 }
 
 func TestPrepareResolvesDefaultsThatCanBePostedAgain(t *testing.T) {
@@ -81,6 +82,6 @@ func TestPrepareRefuses(t *testing.T) {
 		assert.ErrorContains(t, err, test.want, test.given)
 	}
 
-	_, err := analysis.Prepare(two, "MDLA", nil)
+	_, err := methods.Prepare(two, "MDLA", nil)
 	assert.ErrorContains(t, err, "the methods are mlda")
 }

@@ -6,19 +6,25 @@ import "sync/atomic"
 // any goroutine, and must return at once.
 type Progress func(done float64)
 
-// part returns the progress of a stage that takes the work from one share to another.
-func (p Progress) part(from, to float64) Progress {
+// NoProgress is for work that nobody watches.
+var NoProgress Progress = func(float64) {}
+
+// Part returns the progress of a stage that takes the work from one share to another.
+func (p Progress) Part(from, to float64) Progress {
 	return func(done float64) { p(from + (to-from)*done) }
 }
 
-// counter returns a function that is told how many of total steps have just ended.
-func (p Progress) counter(total int) func(steps int) {
+// Counter returns a function that is told how many of total steps have just ended.
+func (p Progress) Counter(total int) func(steps int) {
 	var done atomic.Int64
-	return func(steps int) { p(float64(done.Add(int64(steps))) / float64(total)) }
+	return func(steps int) {
+		soFar := done.Add(int64(steps))
+		p(float64(soFar) / float64(total))
+	}
 }
 
-// ticker returns a function to call as each of total steps ends.
-func (p Progress) ticker(total int) func() {
-	count := p.counter(total)
+// Ticker returns a function to call as each of total steps ends.
+func (p Progress) Ticker(total int) func() {
+	count := p.Counter(total)
 	return func() { count(1) }
 }

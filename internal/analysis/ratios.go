@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"dmh/internal/experiment"
 	"dmh/internal/parallel"
 	"dmh/internal/stats"
@@ -14,43 +16,48 @@ import (
 
 // The ways to normalise an array's log ratios.
 const (
-	byLoess         = "loess"
-	byControls      = "controls"
-	noNormalization = "none"
+	ByLoess         = "loess"
+	ByControls      = "controls"
+	NoNormalization = "none"
 )
 
-var normalizationParam = Param{
-	Name: "normalization", Type: String, Choices: []string{byLoess, byControls, noNormalization},
-	Description: "What to subtract from each array's log ratios: limma's loess curve on intensity, the median of the controls, or nothing. " +
-		"The default depends on the kind of experiment, and on whether it has controls.",
-}
+// The parameters of [Study.Ratios], besides [BackgroundParam].
+var (
+	NormalizationParam = Param{
+		Name: "normalization", Type: String, Choices: []string{ByLoess, ByControls, NoNormalization},
+		Description: "What to subtract from each array's log ratios: limma's loess curve on intensity, the median of the controls, or nothing. " +
+			"The default depends on the kind of experiment, and on whether it has controls.",
+	}
+	ScoreFlaggedParam = Param{
+		Name: "score_flagged", Type: Boolean, Default: false, Advanced: true,
+		Description: "Use weak spots like good ones, as the R package MLDA does.",
+	}
+)
 
-// resolveRatios settles the parameters of sampleRatios.
-func resolveRatios(outline experiment.Outline, params Params, normalization string) error {
-	resolveBackground(outline.Kind, params)
-	params.setDefault(normalizationParam, normalization)
-	switch chosen := params.text(normalizationParam); {
-	case chosen == byLoess && outline.Kind == experiment.Ratios:
+// ResolveRatios settles the parameters of [Study.Ratios].
+func ResolveRatios(outline experiment.Outline, params Params, defaultNormalization string) error {
+	ResolveBackground(outline.Kind, params)
+	params.SetDefault(NormalizationParam, defaultNormalization)
+	chosen := params.Text(NormalizationParam)
+	if chosen == ByLoess && outline.Kind == experiment.Ratios {
 		return errors.New("normalization by loess needs intensities, and this experiment has only log ratios")
-	case chosen == byControls && outline.Controls == 0:
+	}
+	if chosen == ByControls && outline.Controls == 0 {
 		return errors.New("normalization by controls needs probes that are marked as controls, and this experiment has none")
 	}
 	return nil
 }
 
-// sampleRatios returns a column per sample: the mean over its arrays of their
-// normalised log2 ratios, where positive means methylated and NaN unusable. The
-// columns may share memory with the experiment.
-func sampleRatios(ctx context.Context, e *experiment.Experiment, params Params, sampleDone func()) ([][]float64, error) {
-	ratios, failures := make([][]float64, len(e.Samples)), make([]error, len(e.Samples))
-	err := parallel.EachWith(ctx, len(e.Samples), func(lowess *stats.Lowess, i int) {
-		defer sampleDone()
-		var arrays [][]float64
-		for _, name := range e.Samples[i].Arrays {
-			array, err := arrayRatios(e, experiment.ArrayID{Sample: e.Samples[i].Name, Array: name}, params, lowess)
-			arrays, failures[i] = append(arrays, array), errors.Join(failures[i], err)
-		}
-		ratios[i] = average(arrays)
+// Ratios returns a column per sample: the mean over its arrays of their normalised log2
+// ratios, where positive means methylated and NaN unusable. The columns may share memory
+// with the experiment.
+func (s *Study) Ratios(ctx context.Context, progress Progress) ([][]float64, error) {
+	ratios := make([][]float64, len(s.Samples))
+	failures := make([]error, len(s.Samples))
+	sampleDone := progress.Ticker(len(s.Samples))
+	err := parallel.EachWith(ctx, len(s.Samples), func(lowess *stats.Lowess, i int) {
+		ratios[i], failures[i] = s.sampleRatios(s.Samples[i], lowess)
+		sampleDone()
 	})
 	if err != nil {
 		return nil, err
@@ -58,27 +65,36 @@ func sampleRatios(ctx context.Context, e *experiment.Experiment, params Params, 
 	return ratios, errors.Join(failures...)
 }
 
-func arrayRatios(e *experiment.Experiment, id experiment.ArrayID, params Params, lowess *stats.Lowess) ([]float64, error) {
-	spots := e.Spots(id, experiment.Correction(params.text(backgroundParam)))
+func (s *Study) sampleRatios(sample experiment.Sample, lowess *stats.Lowess) ([]float64, error) {
+	arrays := make([][]float64, len(sample.Arrays))
+	failures := make([]error, len(sample.Arrays))
+	for i, name := range sample.Arrays {
+		arrays[i], failures[i] = s.arrayRatios(experiment.ArrayID{Sample: sample.Name, Array: name}, lowess)
+	}
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
+	return average(arrays), nil
+}
+
+func (s *Study) arrayRatios(id experiment.ArrayID, lowess *stats.Lowess) ([]float64, error) {
+	spots := s.Spots(id)
 	worst := experiment.Good
-	if params.boolean(scoreFlaggedParam) {
+	if s.Params.Bool(ScoreFlaggedParam) {
 		worst = experiment.Weak
 	}
-	ratios := spots.Ratios(e.Kind, worst)
+	ratios := spots.Ratios(s.Data.Kind, worst)
 
-	switch params.text(normalizationParam) {
-	case byLoess:
+	switch s.Params.Text(NormalizationParam) {
+	case ByLoess:
 		lowess.Detrend(spots.Brightness(), ratios)
-	case byControls:
-		controls := e.Probes.OfControls(ratios)
+	case ByControls:
+		controls := s.Data.Probes.OfControls(ratios)
 		if len(controls) == 0 {
-			return ratios, fmt.Errorf("array %s has no usable control to be normalised by; leave it out with exclude, or change normalization", id)
+			return nil, fmt.Errorf("array %s has no usable control to be normalised by; leave it out with exclude, or change normalization", id)
 		}
 		ratios = slices.Clone(ratios)
-		centre := stats.Median(controls)
-		for row := range ratios {
-			ratios[row] -= centre
-		}
+		floats.AddConst(-stats.Median(controls), ratios)
 	}
 	return ratios, nil
 }
@@ -90,10 +106,11 @@ func average(columns [][]float64) []float64 {
 	}
 	means := make([]float64, len(columns[0]))
 	for row := range means {
-		sum, n := 0.0, 0.0
+		var sum, n float64
 		for _, column := range columns {
 			if v := column[row]; !math.IsNaN(v) {
-				sum, n = sum+v, n+1
+				sum += v
+				n++
 			}
 		}
 		means[row] = sum / n
@@ -101,12 +118,17 @@ func average(columns [][]float64) []float64 {
 	return means
 }
 
-// medians returns the median of each column's values, or NaN if it has none.
-func medians(ctx context.Context, columns [][]float64) ([]float64, error) {
-	centres := make([]float64, len(columns))
-	err := parallel.EachWith(ctx, len(columns), func(scratch *[]float64, i int) {
-		*scratch = stats.AppendPresent((*scratch)[:0], columns[i])
-		centres[i] = stats.Median(*scratch)
-	})
-	return centres, err
+// RatiosProse says how [Study.Ratios] were made.
+func (s *Study) RatiosProse() string {
+	normalised := "Log2 ratios were not normalised"
+	switch s.Params.Text(NormalizationParam) {
+	case ByLoess:
+		normalised = "Each array's log2 ratios were normalised by loess on intensity"
+	case ByControls:
+		normalised = "Each array's log2 ratios were centred on the median of its unmethylated controls"
+	}
+	if len(s.ArrayIDs()) > len(s.Samples) {
+		return normalised + ", and were averaged over each sample's arrays."
+	}
+	return normalised + "."
 }

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"encoding/csv"
@@ -11,15 +11,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/simulate"
 	"dmh/internal/testing/reference"
 )
 
+func studyOf(e *experiment.Experiment, params analysis.Params) *analysis.Study {
+	return &analysis.Study{Cohort: analysis.Cohort{Samples: e.Samples}, Params: params, Data: e}
+}
+
 func TestLoessMatchesLimma(t *testing.T) {
 	e := reference.A2780(t)
 	e.Samples = []experiment.Sample{{Name: "A2780", Arrays: []string{"1"}}}
-	got, err := sampleRatios(t.Context(), e, Params{"normalization": byLoess, "score_flagged": true}, func() {})
+	got, err := studyOf(e, analysis.Params{"normalization": analysis.ByLoess, "score_flagged": true}).Ratios(t.Context(), analysis.NoProgress)
 	require.NoError(t, err)
 
 	reader := csv.NewReader(strings.NewReader(reference.Text(t, "a2780/expected/loess_A2780.1.tsv.gz")))
@@ -46,7 +51,7 @@ func TestSampleRatiosAverageTheUsableSpots(t *testing.T) {
 			{Sample: "A", Array: "2"}: array([]float64{10, 8, 1, 3}, 0, 100, -50, -100),
 		},
 	}
-	got, err := sampleRatios(t.Context(), e, Params{"normalization": byControls}, func() {})
+	got, err := studyOf(e, analysis.Params{"normalization": analysis.ByControls}).Ratios(t.Context(), analysis.NoProgress)
 	require.NoError(t, err)
 	assert.Equal(t, []float64{0, 1.5, 3}, got[0][:3])
 	assert.True(t, math.IsNaN(got[0][3]))
@@ -60,7 +65,7 @@ func BenchmarkLoessOnOneCore(b *testing.B) {
 	require.NoError(b, err)
 	e := simulation.Experiment
 	reference.Against(b, reference.TimeR(b, "loess", reference.SaveTSV(b, e.Wide())), func() {
-		_, err := sampleRatios(b.Context(), e, Params{"normalization": byLoess}, func() {})
+		_, err := studyOf(e, analysis.Params{"normalization": analysis.ByLoess}).Ratios(b.Context(), analysis.NoProgress)
 		require.NoError(b, err)
 	})
 	reference.Target(b, "x-faster", 3)

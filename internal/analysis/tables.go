@@ -1,86 +1,115 @@
 package analysis
 
 import (
-	"cmp"
-	"math"
-	"slices"
-
+	"dmh/internal/experiment"
+	"dmh/internal/stats"
 	"dmh/internal/table"
 )
 
-// The names of the result tables.
+// The names of tables that several methods have.
 const (
-	controlsTable         = "controls"
-	cutoffsTable          = "cutoffs"
-	differentialTable     = "differential"
-	effectsTable          = "effects"
-	evaluationTable       = "evaluation"
-	genesTable            = "genes"
-	likelihoodRatiosTable = "likelihood_ratios"
-	labellingsTable       = "labellings"
-	lociTable             = "loci"
-	methodsTable          = "methods"
-	modelsTable           = "models"
-	ratesTable            = "rates"
-	residualsTable        = "residuals"
-	rocTable              = "roc"
-	ruleTable             = "rule"
-	scoresTable           = "scores"
+	ScoresTable  = "scores"
+	CutoffsTable = "cutoffs"
+	LociTable    = "loci"
 )
 
-// where returns the indices of the values that pass a test.
-func where[T any](values []T, passes func(T) bool) []int {
-	var indices []int
-	for i, v := range values {
-		if passes(v) {
-			indices = append(indices, i)
-		}
+// SamplesGroup is the group of a table's columns that has one for each sample.
+const SamplesGroup = "samples"
+
+// The directions of a change in methylation.
+const (
+	Hyper = "hyper"
+	Hypo  = "hypo"
+)
+
+// TableInfo describes one of a method's result tables.
+type TableInfo struct {
+	Name        string
+	Description string
+	Columns     []ColumnInfo
+
+	// Main marks a table that answers the job's question. The report shows its first rows.
+	Main bool
+}
+
+// ColumnInfo explains a column, or a group of columns.
+type ColumnInfo struct {
+	Name        string
+	Description string
+
+	// Technical marks a column that the report leaves out.
+	Technical bool
+}
+
+// Explain describes a column.
+func Explain(name, description string) ColumnInfo {
+	return ColumnInfo{Name: name, Description: description}
+}
+
+// AboutProbes puts the columns that every table of probes starts with before a table's own.
+func AboutProbes(own ...ColumnInfo) []ColumnInfo {
+	return append([]ColumnInfo{
+		Explain(experiment.ColumnProbe, "The probe's name."),
+		Explain(experiment.ColumnIsland, "The CpG island that the probe lies in."),
+		Explain(experiment.ColumnGene, "The genes of the probe."),
+		Explain(experiment.ColumnChrom, "The chromosome."),
+		Explain(experiment.ColumnStart, "The probe's first base."),
+		Explain(experiment.ColumnEnd, "The probe's last base."),
+	}, own...)
+}
+
+// AboutIslands is [AboutProbes] for a table of islands.
+func AboutIslands(own ...ColumnInfo) []ColumnInfo {
+	return append([]ColumnInfo{
+		Explain(experiment.ColumnIsland, "The CpG island's name."),
+		Explain(experiment.ColumnGene, "The genes of the island's probes."),
+		Explain(experiment.ColumnChrom, "The chromosome."),
+		Explain(experiment.ColumnStart, "The first base that its probes cover."),
+		Explain(experiment.ColumnEnd, "The last base that its probes cover."),
+	}, own...)
+}
+
+// The explanations of columns that several methods have.
+var (
+	AboutRank      = Explain("rank", "The place in the list, where 1 is the best.")
+	AboutDirection = Explain("direction", "hyper if the case class is the more methylated, and hypo if it is the less.")
+	AboutQValue    = Explain("q_value", "The share of false loci to expect in a list that ends with this one.")
+
+	// AboutClasses goes with [ClassColumns].
+	AboutClasses = []ColumnInfo{
+		Explain("baseline_mean", "The mean log2 ratio in the baseline class."),
+		Explain("case_mean", "The mean log2 ratio in the case class."),
+		Explain("difference", "The case mean less the baseline mean."),
+		AboutDirection,
 	}
-	return indices
-}
+)
 
-// atMost returns the indices of the values up to a limit, and never of a NaN.
-func atMost(values []float64, limit float64) []int {
-	return where(values, func(v float64) bool { return v <= limit })
-}
-
-// bestFirst sorts rows by falling merit, with NaN last and ties by name.
-func bestFirst(rows []int, key func(row int) (merit float64, name string)) []int {
-	slices.SortFunc(rows, func(a, b int) int {
-		meritA, nameA := key(a)
-		meritB, nameB := key(b)
-		if order := cmp.Compare(meritB, meritA); order != 0 {
-			return order
-		}
-		return cmp.Compare(nameA, nameB)
-	})
-	return rows
-}
-
-// direction names the sign of case − baseline, if it has one.
-func direction(difference float64) string {
+// Direction names the sign of case − baseline, if it has one.
+func Direction(difference float64) string {
 	switch {
 	case difference > 0:
-		return "hyper"
+		return Hyper
 	case difference < 0:
-		return "hypo"
+		return Hypo
 	}
 	return ""
 }
 
-// ranks numbers the rows of a table that is ordered best first.
-func ranks(rows int) table.Column {
+// Ranks numbers the rows of a table that is ordered best first.
+func Ranks(rows int) table.Column {
 	values := make(table.Numbers, rows)
 	for i := range values {
 		values[i] = float64(i + 1)
 	}
-	return table.Column{Name: "rank", Values: values}
+	return table.Column{Name: AboutRank.Name, Values: values}
 }
 
-// orNull makes a number fit for a summary, since JSON has no NaN.
-func orNull(v float64) any {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return nil
+// ClassColumns describes two classes' values.
+func ClassColumns(classes []stats.TwoSample) []table.Column {
+	return []table.Column{
+		table.Of("baseline_mean", classes, func(s stats.TwoSample) float64 { return s.BaselineMean }),
+		table.Of("case_mean", classes, func(s stats.TwoSample) float64 { return s.CaseMean }),
+		table.Of("difference", classes, stats.TwoSample.Difference),
+		table.Of("direction", classes, func(s stats.TwoSample) string { return Direction(s.Difference()) }),
 	}
-	return v
 }

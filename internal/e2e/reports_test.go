@@ -131,3 +131,22 @@ func TestFiguresOfOneSubject(t *testing.T) {
 	assert.Contains(t, h.send(http.MethodGet, jobPath(alone)+"/plots/scores.svg", "").body, "no classes were compared")
 	assert.Regexp(t, `(?s)Read this first.*No loci were sought`, h.get(jobPath(alone)+"/report"))
 }
+
+func TestASampleOutsideBothClassesIsLeftOutOfTheFiguresToo(t *testing.T) {
+	h := start(t)
+	e := small(t)
+	e.Samples[0].Class = "other"
+	for _, array := range e.Samples[0].Arrays {
+		flags := e.Arrays[experiment.ArrayID{Sample: e.Samples[0].Name, Array: array}].Flags
+		for row := range flags {
+			flags[row] = experiment.FlagBad
+		}
+	}
+	job := h.run(h.store(e), "sam", params{"baseline": "sensitive", "case": "resistant", "fdr": 1})
+
+	heatmap := svgTexts(t, h.get(jobPath(job)+"/plots/heatmap.svg"))
+	assert.Contains(t, heatmap, "S02")
+	assert.NotContains(t, heatmap, "S01")
+	assert.Contains(t, h.get(jobPath(job)+"/report"), "take no part in the comparison: S01")
+	assert.NotEmpty(t, h.get(jobPath(job)+"/archive"))
+}

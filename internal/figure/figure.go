@@ -1,13 +1,9 @@
-// Package figure draws a job's results, as SVG or PNG.
+// Package figure is the kit that methods draw with. It takes plain values, and writes SVG or PNG.
 package figure
 
 import (
 	"bytes"
-	"context"
-	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -16,45 +12,6 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
-
-// Figure is one kind of drawing.
-type Figure struct {
-	Name    string
-	Title   string
-	Caption string // how to read it
-
-	// Subject is what the figure shows one of: a sample, an array, a probe or an island.
-	// It is empty for a figure of the whole job.
-	Subject string
-
-	methods []string
-	draw    func(s *Source, subject string) []*plot.Plot
-}
-
-var (
-	// ErrUnknown reports a figure or a subject that the job does not have.
-	ErrUnknown = errors.New("not found")
-
-	// ErrNothingToDraw reports a job whose results leave a figure empty.
-	ErrNothingToDraw = errors.New("there is nothing to draw")
-)
-
-// Of lists a method's figures, with the most telling first.
-func Of(method string) []Figure {
-	all := slices.Concat(mldaFigures(), islandFigures(), comparisonFigures(), lociFigures())
-	return slices.DeleteFunc(all, func(f Figure) bool { return !slices.Contains(f.methods, method) })
-}
-
-// Find returns one of a method's figures.
-func Find(method, name string) (Figure, error) {
-	var names []string
-	for _, f := range Of(method) {
-		if names = append(names, f.Name); f.Name == name {
-			return f, nil
-		}
-	}
-	return Figure{}, fmt.Errorf("figure %q %w; those of method %s are %s", name, ErrUnknown, method, strings.Join(names, ", "))
-}
 
 // Format is a kind of image file.
 type Format string
@@ -80,13 +37,8 @@ var svgRepairs = strings.NewReplacer(
 	`style="font-family:Liberation Sans`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif`,
 )
 
-// Draw returns the figure's file. An empty subject stands for the first or the best.
-func (f Figure) Draw(ctx context.Context, job *Job, subject string, format Format) ([]byte, error) {
-	s := &Source{Job: job, ctx: ctx}
-	panels := f.draw(s, subject)
-	if s.err != nil {
-		return nil, s.err
-	}
+// Render returns a file with the panels side by side.
+func Render(panels []Panel, format Format) ([]byte, error) {
 	width := max(singleWidth, vg.Length(len(panels))*panelWidth)
 	var canvas interface {
 		vg.CanvasSizer
@@ -100,7 +52,7 @@ func (f Figure) Draw(ctx context.Context, job *Job, subject string, format Forma
 	const margin = 3 * vg.Millimeter
 	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadTop: margin, PadBottom: margin, PadLeft: margin, PadRight: margin}
 	for i, panel := range panels {
-		drawWithLegend(panel, tiles.At(page, i, 0))
+		drawWithLegend(panel.Plot, tiles.At(page, i, 0))
 	}
 
 	var file bytes.Buffer

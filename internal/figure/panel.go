@@ -15,34 +15,29 @@ import (
 	"dmh/internal/stats"
 )
 
-// panel is a plot with the marks that these figures are made of.
-type panel struct {
+// Panel is a plot with the marks that these figures are made of.
+type Panel struct {
 	*plot.Plot
 }
 
-func newPanel(title, x, y string) panel {
+// NewPanel returns an empty panel with its title and the labels of its axes.
+func NewPanel(title, x, y string) Panel {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
 	p.Title.TextStyle.Font, p.Title.Padding = sans(titleSize), 6
 	p.Legend.TextStyle.Font, p.Legend.ThumbnailWidth, p.Legend.Padding = sans(tickSize+1), 14, 2
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding, axis.Tick.Marker = sans(labelSize), sans(tickSize), 4, roundTicks{}
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding, axis.Tick.Marker = sans(labelSize), sans(tickSize), 4, RoundTicks{}
 	}
-	return panel{p}
-}
-
-func plots(panels ...panel) (all []*plot.Plot) {
-	for _, p := range panels {
-		all = append(all, p.Plot)
-	}
-	return all
+	return Panel{p}
 }
 
 func isFinite(v float64) bool {
 	return !math.IsNaN(v - v)
 }
 
-func finitePoints(x, y []float64) plotter.XYs {
+// FinitePoints pairs x and y, without the pairs that have a missing value.
+func FinitePoints(x, y []float64) plotter.XYs {
 	points := make(plotter.XYs, 0, len(x))
 	for i := range x {
 		if isFinite(x[i] + y[i]) {
@@ -52,15 +47,16 @@ func finitePoints(x, y []float64) plotter.XYs {
 	return points
 }
 
-func (p panel) label(name string, thumbnail plot.Thumbnailer) {
+// Label adds an entry to the legend, unless its name is empty.
+func (p Panel) Label(name string, thumbnail plot.Thumbnailer) {
 	if name != "" {
 		p.Legend.Add(name, thumbnail)
 	}
 }
 
-// marks draws points. Of very many, it keeps one for each place where they overlap.
-func (p panel) marks(name string, x, y []float64, c color.Color, shape draw.GlyphDrawer) {
-	points := finitePoints(x, y)
+// Marks draws points. Of very many, it keeps one for each place where they overlap.
+func (p Panel) Marks(name string, x, y []float64, c color.Color, shape draw.GlyphDrawer) {
+	points := FinitePoints(x, y)
 	scatter := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: c, Radius: 2.4, Shape: shape}}
 	if len(points) > maxMarks {
 		const cells = 90
@@ -76,7 +72,7 @@ func (p panel) marks(name string, x, y []float64, c color.Color, shape draw.Glyp
 	if scatter.XYs = points; len(points) > 0 {
 		p.Add(scatter)
 	}
-	p.label(name, scatter)
+	p.Label(name, scatter)
 }
 
 // share returns which of some equal parts of a range holds v.
@@ -87,13 +83,13 @@ func share(v, low, high float64, parts int) int {
 	return min(int((v-low)/(high-low)*float64(parts)), parts-1)
 }
 
-// cloud draws any number of points as one small image, which is darker where they are denser.
-func (p panel) cloud(x, y []float64) {
+// Cloud draws any number of points as one small image, which is darker where they are denser.
+func (p Panel) Cloud(x, y []float64) {
 	const width, height = 220, 170
-	points := finitePoints(x, y)
+	points := FinitePoints(x, y)
 	left, right, bottom, top := plotter.XYRange(points)
 	if len(points) <= maxMarks/3 || left == right || bottom == top {
-		p.marks("", x, y, grey, draw.CircleGlyph{})
+		p.Marks("", x, y, Grey, draw.CircleGlyph{})
 		return
 	}
 	counts := make([]float64, width*height)
@@ -109,38 +105,42 @@ func (p panel) cloud(x, y []float64) {
 	p.Add(plotter.NewImage(img, left, bottom, right, top))
 }
 
-func (p panel) line(name string, x, y []float64, c color.Color, dashes []vg.Length) {
-	line := &plotter.Line{XYs: finitePoints(x, y), LineStyle: draw.LineStyle{Color: c, Width: 1.3, Dashes: dashes}}
+// Line joins points.
+func (p Panel) Line(name string, x, y []float64, c color.Color, dashes []vg.Length) {
+	line := &plotter.Line{XYs: FinitePoints(x, y), LineStyle: draw.LineStyle{Color: c, Width: 1.3, Dashes: dashes}}
 	if len(line.XYs) > 0 {
 		p.Add(line)
-		p.label(name, line)
+		p.Label(name, line)
 	}
 }
 
-// curve draws a function across the data that is there already.
-func (p panel) curve(name string, f func(float64) float64, c color.Color, dashes []vg.Length) {
+// Curve draws a function across the data that is there already.
+func (p Panel) Curve(name string, f func(float64) float64, c color.Color, dashes []vg.Length) {
 	if isFinite(f(p.X.Min)) {
 		curve := &plotter.Function{F: f, Samples: 200, LineStyle: draw.LineStyle{Color: c, Width: 1.3, Dashes: dashes}}
 		p.Add(curve)
-		p.label(name, curve)
+		p.Label(name, curve)
 	}
 }
 
-func (p panel) horizontal(name string, y float64, c color.Color) {
-	p.line(name, []float64{p.X.Min, p.X.Max}, []float64{y, y}, c, dashed)
+// Horizontal draws a dashed line across the data that is there already.
+func (p Panel) Horizontal(name string, y float64, c color.Color) {
+	p.Line(name, []float64{p.X.Min, p.X.Max}, []float64{y, y}, c, Dashed)
 }
 
-func (p panel) vertical(name string, x float64, c color.Color) {
-	p.line(name, []float64{x, x}, []float64{p.Y.Min, p.Y.Max}, c, dashed)
+// Vertical draws a dashed line up through the data that is there already.
+func (p Panel) Vertical(name string, x float64, c color.Color) {
+	p.Line(name, []float64{x, x}, []float64{p.Y.Min, p.Y.Max}, c, Dashed)
 }
 
-func (p panel) rectangle(left, right, bottom, top float64, c color.Color) {
+// Rectangle fills an area.
+func (p Panel) Rectangle(left, right, bottom, top float64, c color.Color) {
 	p.Add(&plotter.Polygon{Color: c, XYs: []plotter.XYs{{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}}})
 }
 
-// histogram draws the logarithm of each count if logged, which shows a tail of single
+// Histogram draws the logarithm of each count if logged, which shows a tail of single
 // probes beside a peak of thousands. It returns the width of a bin.
-func (p panel) histogram(values []float64, logged bool) float64 {
+func (p Panel) Histogram(values []float64, logged bool) float64 {
 	const bins, floor = 80, -0.3
 	values = stats.AppendPresent(nil, values)
 	low, high := slices.Min(values), slices.Max(values)
@@ -150,25 +150,26 @@ func (p panel) histogram(values []float64, logged bool) float64 {
 	}
 	for i, count := range counts {
 		if left := low + float64(i)*width; count > 0 && logged {
-			p.rectangle(left, left+width, floor, math.Log10(count), grey)
+			p.Rectangle(left, left+width, floor, math.Log10(count), Grey)
 		} else if count > 0 {
-			p.rectangle(left, left+width, 0, count, grey)
+			p.Rectangle(left, left+width, 0, count, Grey)
 		}
 	}
 	if logged {
-		p.Y.Tick.Marker = ticksAt(math.Log10, 1, 10, 100, 1000, 10_000, 100_000)
+		p.Y.Tick.Marker = TicksAt(math.Log10, 1, 10, 100, 1000, 10_000, 100_000)
 	}
 	return width
 }
 
-// note writes text to the right of a point.
-func (p panel) note(x, y float64, words string) {
+// Note writes text to the right of a point.
+func (p Panel) Note(x, y float64, words string) {
 	style := p.X.Tick.Label
 	style.XAlign, style.YAlign = text.XLeft, text.YCenter
 	p.Add(&plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{words}, TextStyle: []text.Style{style}})
 }
 
-func mapped(values []float64, f func(float64) float64) []float64 {
+// Mapped returns f of each value.
+func Mapped(values []float64, f func(float64) float64) []float64 {
 	result := make([]float64, len(values))
 	for i, v := range values {
 		result[i] = f(v)

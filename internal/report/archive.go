@@ -14,13 +14,13 @@ import (
 )
 
 // WriteArchive streams a zip of the report, its figures, every table, and provenance as JSON.
-func (r *Report) WriteArchive(ctx context.Context, w io.Writer, provenance any) error {
+func (r *Report) WriteArchive(ctx context.Context, w io.Writer) error {
 	files := map[string]func(io.Writer) error{
 		"report.html": r.WriteHTML,
 		"provenance.json": func(w io.Writer) error {
 			encoder := json.NewEncoder(w)
 			encoder.SetIndent("", "  ")
-			return encoder.Encode(provenance)
+			return encoder.Encode(r.Provenance)
 		},
 	}
 	for _, drawing := range r.Figures {
@@ -29,7 +29,7 @@ func (r *Report) WriteArchive(ctx context.Context, w io.Writer, provenance any) 
 			return err
 		}
 	}
-	for name := range r.Job.TableRows {
+	for name := range r.TableRows {
 		files[name+".tsv"] = func(w io.Writer) error {
 			stored, err := r.openTable(ctx, name)
 			if err != nil {
@@ -42,7 +42,7 @@ func (r *Report) WriteArchive(ctx context.Context, w io.Writer, provenance any) 
 	archive := zip.NewWriter(w)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: *r.Job.FinishedAt})
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: r.FinishedAt})
 		if err == nil {
 			err = files[name](file)
 		}

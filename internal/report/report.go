@@ -16,10 +16,11 @@ import (
 	"slices"
 	"strings"
 
+	"dmh/internal/analysis"
+	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/parallel"
 	"dmh/internal/qc"
-	"dmh/internal/store"
 	"dmh/internal/table"
 )
 
@@ -33,11 +34,15 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{"show": s
 
 // Report is a job with all that is shown of it.
 type Report struct {
-	Job        store.Job
-	Experiment store.Experiment
-	QC         qc.Report
-	Figures    []Drawing
-	Tables     []Excerpt
+	Job
+
+	Method  analysis.Method
+	Samples []experiment.Sample
+	Params  analysis.Params
+	Summary map[string]any
+	QC      qc.Report
+	Figures []Drawing
+	Tables  []Excerpt
 
 	// openTable is all that is kept of the results, so that a slow download holds no measurements.
 	openTable func(ctx context.Context, name string) (table.Stored, error)
@@ -45,7 +50,7 @@ type Report struct {
 
 // Drawing is a figure as SVG.
 type Drawing struct {
-	figure.Figure
+	analysis.Figure
 
 	SVG []byte
 }
@@ -64,43 +69,63 @@ type Excerpt struct {
 }
 
 // New checks the arrays, draws the figures and reads the top of the main tables.
-func New(ctx context.Context, job store.Job, e store.Experiment, results *figure.Job) (*Report, error) {
-	r := &Report{Job: job, Experiment: e, openTable: results.Table}
-	data, err := results.Data(ctx)
+func New(ctx context.Context, job Job, results *analysis.Finished) (*Report, error) {
+	r := &Report{
+		Job:       job,
+		Method:    results.Method,
+		Samples:   results.Samples,
+		Params:    results.Params,
+		Summary:   results.Summary,
+		openTable: results.Storage.Table,
+	}
+	study, err := results.LoadStudy(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if r.QC, err = qc.Check(ctx, data); err != nil {
+	r.QC, err = qc.Check(ctx, study.Data)
+	if err != nil {
 		return nil, err
 	}
+	r.Figures, err = drawAll(ctx, results)
+	if err != nil {
+		return nil, err
+	}
+	for _, info := range results.Method.Tables {
+		if !info.Main || job.TableRows[info.Name] == 0 {
+			continue
+		}
+		if err := r.addExcerpt(ctx, info); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
 
-	figures := figure.Of(job.Method)
-	drawings, failures := make([]Drawing, len(figures)), make([]error, len(figures))
-	err = parallel.Each(ctx, len(figures), func(i int) {
-		svg, err := figures[i].Draw(ctx, results, "", figure.SVG)
-		if drawings[i] = (Drawing{figures[i], svg}); !errors.Is(err, figure.ErrNothingToDraw) {
+// drawAll leaves out the figures that have nothing to show.
+func drawAll(ctx context.Context, results *analysis.Finished) ([]Drawing, error) {
+	figures := results.Figures()
+	drawings := make([]Drawing, len(figures))
+	failures := make([]error, len(figures))
+	err := parallel.Each(ctx, len(figures), func(i int) {
+		svg, err := figures[i].Render(ctx, results, "", figure.SVG)
+		drawings[i] = Drawing{Figure: figures[i], SVG: svg}
+		if !errors.Is(err, analysis.ErrNothingToDraw) {
 			failures[i] = err
 		}
 	})
-	r.Figures = slices.DeleteFunc(drawings, func(d Drawing) bool { return d.SVG == nil })
-
-	for _, name := range []string{"methods", "loci", "differential", "evaluation", "rule"} {
-		if job.TableRows[name] > 0 {
-			failures = append(failures, r.addExcerpt(ctx, name))
-		}
-	}
-	return r, errors.Join(append(failures, err)...)
+	drawings = slices.DeleteFunc(drawings, func(d Drawing) bool { return d.SVG == nil })
+	return drawings, errors.Join(append(failures, err)...)
 }
 
-func (r *Report) addExcerpt(ctx context.Context, name string) error {
-	stored, err := r.openTable(ctx, name)
+func (r *Report) addExcerpt(ctx context.Context, info analysis.TableInfo) error {
+	stored, err := r.openTable(ctx, info.Name)
 	if err != nil {
 		return err
 	}
 	top, total, err := stored.Page(ctx, table.Query{}, 0, shownRows)
-	excerpt := Excerpt{Name: name, Total: total, Rows: make([][]any, top.Len())}
+	excerpt := Excerpt{Name: info.Name, Total: total, Rows: make([][]any, top.Len())}
 	for _, column := range top.Columns {
-		if slices.Contains([]string{"status", "objective"}, column.Name) {
+		if slices.ContainsFunc(info.Columns, func(c analysis.ColumnInfo) bool { return c.Name == column.Name && c.Technical }) {
 			continue
 		}
 		excerpt.Headers = append(excerpt.Headers, column.Name)
@@ -110,11 +135,6 @@ func (r *Report) addExcerpt(ctx context.Context, name string) error {
 	}
 	r.Tables = append(r.Tables, excerpt)
 	return err
-}
-
-// Warnings lists the job's, which include the arrays', and the upload's.
-func (r *Report) Warnings() []string {
-	return slices.Concat(r.Job.Warnings, r.Experiment.Warnings)
 }
 
 // WriteHTML writes a page that needs no other file.

@@ -119,14 +119,3 @@ func (d Data) Summaries() []stats.TwoSample {
 	}
 	return summaries
 }
-
-// Ratio is the fixed rule: it returns the testable probes that have one class's
-// mean above the threshold, and the other's not.
-func Ratio(summaries []stats.TwoSample, threshold float64) (loci []int) {
-	for probe, s := range summaries {
-		if s.Testable() && s.BaselineMean > threshold != (s.CaseMean > threshold) {
-			loci = append(loci, probe)
-		}
-	}
-	return loci
-}

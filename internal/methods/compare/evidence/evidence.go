@@ -7,7 +7,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -101,31 +100,4 @@ func (s Study) LeaveOneOut(ctx context.Context, sampleDone func()) (float64, err
 		sampleDone()
 	}
 	return wrong / float64(len(s.Labels)), nil
-}
-
-// Stability returns, for each locus, the share of the resamples that call it again in
-// the same direction, and the number on which the method fails and so calls none.
-func (s Study) Stability(ctx context.Context, loci []Locus, resampleDone func()) (shares []float64, failures int, err error) {
-	indexOf := make(map[int]int, len(loci))
-	for i, locus := range loci {
-		indexOf[locus.Probe] = i
-	}
-	var mutex sync.Mutex
-	shares = make([]float64, len(loci))
-	err = parallel.Each(ctx, s.Resamples, func(i int) {
-		defer resampleDone()
-		again, failure := s.Select(ctx, s.Labels.Resample(s.Seed, i), s.Labels)
-		mutex.Lock()
-		defer mutex.Unlock()
-		failures += stats.Indicator(failure != nil)
-		for _, locus := range again {
-			if k, ok := indexOf[locus.Probe]; ok && loci[k].Hyper == locus.Hyper {
-				shares[k]++
-			}
-		}
-	})
-	for i := range shares {
-		shares[i] /= float64(s.Resamples)
-	}
-	return shares, failures, err
 }

@@ -1,0 +1,69 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"dmh/internal/figure"
+)
+
+// Figure is one kind of drawing of a method's results.
+type Figure struct {
+	Name    string
+	Title   string
+	Caption string // how to read it
+
+	// Subject is what the figure shows one of. It is empty for a figure of the whole job.
+	Subject Subject
+
+	// Applies reports whether a job has anything for it to show. If nil, every job has.
+	Applies func(job *Finished) bool
+
+	// Draw returns its panels, from left to right. An empty subject stands for the first or
+	// the best. If the source has failed, what it returns is not used.
+	Draw func(s *Source, subject string) []figure.Panel
+}
+
+// Subject is a kind of thing that a figure can show one of.
+type Subject string
+
+// The subjects.
+const (
+	OfSample Subject = "sample"
+	OfArray  Subject = "array"
+	OfProbe  Subject = "probe"
+	OfIsland Subject = "island"
+	OfColumn Subject = "column" // of the sample sheet
+)
+
+var (
+	// ErrUnknown reports a figure or a subject that the job does not have.
+	ErrUnknown = errors.New("not found")
+
+	// ErrNothingToDraw reports a job whose results leave a figure empty.
+	ErrNothingToDraw = errors.New("there is nothing to draw")
+)
+
+// Figure returns one of the method's figures.
+func (m Method) Figure(name string) (Figure, error) {
+	var names []string
+	for _, f := range m.Figures {
+		if f.Name == name {
+			return f, nil
+		}
+		names = append(names, f.Name)
+	}
+	return Figure{}, fmt.Errorf("figure %q %w; those of method %s are %s", name, ErrUnknown, m.Name, strings.Join(names, ", "))
+}
+
+// Render returns the figure's file.
+func (f Figure) Render(ctx context.Context, job *Finished, subject string, format figure.Format) ([]byte, error) {
+	source := &Source{Finished: job, ctx: ctx}
+	panels := f.Draw(source, subject)
+	if source.err != nil {
+		return nil, source.err
+	}
+	return figure.Render(panels, format)
+}
