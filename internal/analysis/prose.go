@@ -24,3 +24,22 @@ func Paragraph(sentences ...string) string {
 	sentences = slices.DeleteFunc(slices.Clone(sentences), func(sentence string) bool { return sentence == "" })
 	return strings.Join(sentences, " ")
 }
+
+// ExpectedFalse says how many of a list are expected to be false, given the q-value of each
+// of its members: the largest is the share of the whole list. It is empty for an empty list.
+func ExpectedFalse(qValues []float64) string {
+	if len(qValues) == 0 {
+		return ""
+	}
+	share := slices.Max(qValues)
+	expected := share * float64(len(qValues))
+	switch {
+	case len(qValues) == 1:
+		return fmt.Sprintf("The chance that it is false is estimated at %.0f%%.", 100*share)
+	case expected < 1:
+		return "Fewer than one of them is expected to be false."
+	case expected < 1.5:
+		return "About one of them is expected to be false."
+	}
+	return fmt.Sprintf("About %.0f of them are expected to be false.", expected)
+}
