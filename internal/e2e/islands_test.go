@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,7 +74,8 @@ func TestProbesFileAndBED(t *testing.T) {
 		fmt.Fprintf(&want, "%s\t%.0f\t%.0f\t%s\n", locus["chrom"], locus["start"].(float64)-1, locus["end"], locus["island"])
 	}
 	require.NotEmpty(t, want.String())
-	assert.Equal(t, want.String(), h.get(job.Tables["loci"].URL+"?format=bed"))
+	scoreAndDirection := regexp.MustCompile(`\t\d+\t\+\n`)
+	assert.Equal(t, want.String(), scoreAndDirection.ReplaceAllString(h.get(job.Tables["loci"].URL+"?format=bed"), "\n"))
 	assert.Equal(t, http.StatusUnprocessableEntity, h.send(http.MethodGet, job.Tables["effects"].URL+"?format=bed", "").status)
 	assert.Len(t, parseTSV(t, h.get(job.Tables["effects"].URL+"?format=tsv&filter=island=cgi00007&sort=-sample")), 8)
 }

@@ -1,11 +1,11 @@
 package server
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -15,16 +15,18 @@ import (
 	"github.com/google/uuid"
 
 	"dmh/api"
+	"dmh/internal/memory"
 	"dmh/internal/store"
 	"dmh/internal/table"
 )
 
 const (
-	// maxPageCells shortens the pages of very wide tables, which are built in memory.
+	// A page is held in memory, so that of a very wide or wordy table is shortened to these.
 	maxPageCells = 2_000_000
+	maxPageBytes = 64 << 20
 
 	// A query that needs less memory than smallQueryBytes does not queue for it behind jobs.
-	smallQueryBytes = 16 << 20
+	smallQueryBytes = 1 << 20
 )
 
 func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObject) (GetJobTableResponseObject, error) {
@@ -37,48 +39,83 @@ func (s *Server) GetJobTable(ctx context.Context, request GetJobTableRequestObje
 	if err != nil {
 		return nil, withStatus(http.StatusBadRequest, err)
 	}
+	query = query.WithSearch(stored.Fields, valueOf(params.Search))
 
-	if format := valueOf(params.Format); format != "" && format != api.TableFormatJSON {
-		return download{name: stored.Name, extension: string(format), write: func(w io.Writer) error {
-			return s.withMemory(ctx, stored.WorkingBytes(query, stored.ExportBatch(query)), func() error { return export(ctx, w, stored, query, format) })
-		}}, nil
+	format := valueOf(params.Format)
+	if format != api.TableFormatBedgraph && (params.Sample != nil || params.Class != nil) {
+		return nil, badRequestf("sample and class go only with format=bedgraph; to choose rows, use filter")
 	}
+	if format != "" && format != api.TableFormatJSON {
+		return s.exportJobTable(ctx, request, stored, query)
+	}
+	return tablePage(func(w http.ResponseWriter) error {
+		return s.sendPage(ctx, w, stored, query, *params.Offset, *params.Limit)
+	}), nil
+}
 
-	var page tablePage
-	limit := min(*params.Limit, maxPageCells/len(stored.Fields))
-	err = s.withMemory(ctx, stored.WorkingBytes(query, limit), func() (err error) {
-		page.rows, page.total, err = stored.Page(ctx, query, *params.Offset, limit)
+// tablePage writes an [api.TablePage]. It reads its rows as the response is sent, so that
+// one function can hold their memory from first to last.
+type tablePage func(http.ResponseWriter) error
+
+func (send tablePage) VisitGetJobTableResponse(w http.ResponseWriter) error {
+	return send(w)
+}
+
+func (s *Server) sendPage(ctx context.Context, w http.ResponseWriter, stored table.Stored, query table.Query, offset, limit int) error {
+	limit = min(limit, maxPageCells/len(stored.Fields))
+	for limit > 1 && stored.WritingBytes(limit) > maxPageBytes {
+		limit /= 2
+	}
+	lease := s.Memory.Lease()
+	defer lease.Release()
+	if err := s.reserveUnlessSmall(ctx, lease, stored.PageBytes(query, limit)); err != nil {
 		return err
-	})
-	if end := *params.Offset + page.rows.Len(); end < page.total {
-		page.next = sameURLWith(ctx, "offset", strconv.Itoa(end))
 	}
-	return page, err
+	rows, total, err := stored.Page(ctx, query, offset, limit)
+	if err != nil {
+		return err
+	}
+	lease.Shrink(stored.WritingBytes(rows.Len()))
+
+	var next *string
+	if end := offset + rows.Len(); end < total {
+		next = sameURLWith(ctx, "offset", strconv.Itoa(end))
+	}
+	nextJSON, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	columnsJSON, err := json.Marshal(mapSlice(stored.Fields, tableColumnJSON))
+	if err != nil {
+		return err
+	}
+
+	w.Header().Set("Content-Type", jsonType)
+	body := bufio.NewWriter(w) // It keeps its first error for Flush.
+	fmt.Fprint(body, `{"items":`)
+	if err := rows.WriteJSON(ctx, body); err != nil {
+		return err
+	}
+	fmt.Fprintf(body, `,"total":%d,"next":%s,"columns":%s}`+"\n", total, nextJSON, columnsJSON)
+	return body.Flush()
 }
 
-func (s *Server) withMemory(ctx context.Context, bytes int64, query func() error) error {
-	if bytes >= smallQueryBytes {
-		lease := s.Memory.Lease()
-		defer lease.Release()
-		if err := s.reserve(ctx, lease, bytes, s.Limits.MemoryWait); err != nil {
-			return err
-		}
+func (s *Server) reserveUnlessSmall(ctx context.Context, lease *memory.Lease, bytes int64) error {
+	if bytes < smallQueryBytes {
+		return nil
 	}
-	return query()
+	return s.reserve(ctx, lease, bytes, s.Limits.MemoryWait)
 }
 
-func export(ctx context.Context, w io.Writer, stored table.Stored, query table.Query, format api.TableFormat) error {
-	switch format {
-	case api.TableFormatTSV:
-		return stored.Export(ctx, w, query, table.TSV)
-	case api.TableFormatCSV:
-		return stored.Export(ctx, w, query, table.CSV)
+func tableColumnJSON(field table.Field) api.TableColumn {
+	column := api.TableColumn{Name: field.Path(), Type: api.TableColumnTypeNumber}
+	switch field.Kind {
+	case table.KindText:
+		column.Type = api.TableColumnTypeText
+	case table.KindBool:
+		column.Type = api.TableColumnTypeBoolean
 	}
-	err := stored.ExportBED(ctx, w, query)
-	if errors.Is(err, table.ErrNoCoordinates) {
-		return withStatus(http.StatusUnprocessableEntity, err)
-	}
-	return err
+	return column
 }
 
 // jobTable opens a result table, or explains why the job has none of that name.
@@ -88,14 +125,14 @@ func jobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, err
 		return stored, err
 	}
 	job, err := succeededJob(ctx, id)
-	switch _, justStored := job.TableRows[name]; {
-	case err != nil:
+	if err != nil {
 		return stored, err
-	case justStored:
-		return scope(ctx).JobTable(ctx, id, name)
-	default:
-		return stored, statusErrorf(http.StatusNotFound, "the job has no table %q; its tables are %s", name, strings.Join(slices.Sorted(maps.Keys(job.TableRows)), ", "))
 	}
+	if _, wasJustStored := job.TableRows[name]; wasJustStored {
+		return scope(ctx).JobTable(ctx, id, name)
+	}
+	names := slices.Sorted(maps.Keys(job.TableRows))
+	return stored, statusErrorf(http.StatusNotFound, "the job has no table %q; its tables are %s", name, strings.Join(names, ", "))
 }
 
 func succeededJob(ctx context.Context, id uuid.UUID) (store.Job, error) {
@@ -107,24 +144,4 @@ func succeededJob(ctx context.Context, id uuid.UUID) (store.Job, error) {
 		return job, statusErrorf(http.StatusConflict, "the job has no results, because it failed: %s", valueOf(job.Error))
 	}
 	return job, statusErrorf(http.StatusConflict, "the job is %s, and has no results", job.State)
-}
-
-// tablePage is an [api.TablePage] that keeps its columns in order, and is written
-// without building a map for every row.
-type tablePage struct {
-	rows  table.Table
-	total int
-	next  *string
-}
-
-func (p tablePage) VisitGetJobTableResponse(w http.ResponseWriter) error {
-	next, err := json.Marshal(p.next)
-	if err != nil {
-		return err
-	}
-	body := fmt.Appendf(p.rows.AppendJSON([]byte(`{"items":`)), `,"total":%d,"next":%s}`+"\n", p.total, next)
-	w.Header().Set("Content-Type", jsonType)
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	_, err = w.Write(body)
-	return err
 }

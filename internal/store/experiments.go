@@ -25,21 +25,22 @@ type Experiment struct {
 	UpdatedAt time.Time
 }
 
-const experimentColumns = `id, name, external_id, metadata, extends, kind, scale, probe_count, control_count, island_count, value_count,
-	samples, files, sha256, warnings, created_at, updated_at`
+const experimentColumns = `id, name, external_id, metadata, extends, kind, scale, probe_count, control_count, island_count,
+	value_count, samples, files, sha256, warnings, created_at, updated_at`
 
 func scanExperiment(row pgx.CollectableRow) (Experiment, error) {
 	var e Experiment
-	err := row.Scan(&e.ID, &e.Name, &e.ExternalID, &e.Metadata, &e.Extends, &e.Kind, &e.Scale, &e.Probes, &e.Controls, &e.Islands, &e.Values,
-		&e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
+	err := row.Scan(&e.ID, &e.Name, &e.ExternalID, &e.Metadata, &e.Extends, &e.Kind, &e.Scale,
+		&e.Probes, &e.Controls, &e.Islands, &e.Values, &e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
 	return e, err
 }
 
 // CreateExperiment stores a description and its measurements, whole or not at all.
 // It fills in the id and the times.
-func (s Scope) CreateExperiment(ctx context.Context, e Experiment, data *experiment.Experiment, claim *Claim) (created Experiment, err error) {
+func (s Scope) CreateExperiment(ctx context.Context, e Experiment, data *experiment.Experiment, claim *Claim) (Experiment, error) {
+	var created Experiment
 	id := newID()
-	err = s.change(ctx, "experiment.create", id, func(tx pgx.Tx) error {
+	err := s.change(ctx, "experiment.create", id, func(tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `
 			INSERT INTO experiments (id, project_id, name, external_id, metadata, extends, kind, scale,
 				probe_count, control_count, island_count, value_count, samples, files, sha256, warnings)
@@ -53,8 +54,10 @@ func (s Scope) CreateExperiment(ctx context.Context, e Experiment, data *experim
 		if err != nil {
 			return err
 		}
-		// An update takes the project's turn until the commit, so it comes after the slow part.
-		if created, err = queryOne(ctx, tx, scanExperiment, `UPDATE experiments SET bytes = $2 WHERE id = $1 RETURNING `+experimentColumns, id, bytes); err != nil {
+		// An update locks the project's row until the commit, so it comes after the slow part.
+		created, err = queryOne(ctx, tx, scanExperiment,
+			`UPDATE experiments SET bytes = $2 WHERE id = $1 RETURNING `+experimentColumns, id, bytes)
+		if err != nil {
 			return err
 		}
 		if err := s.checkStorage(ctx, tx); err != nil {
@@ -67,7 +70,8 @@ func (s Scope) CreateExperiment(ctx context.Context, e Experiment, data *experim
 
 // Experiment reads one experiment.
 func (s Scope) Experiment(ctx context.Context, id uuid.UUID) (Experiment, error) {
-	e, err := queryOne(ctx, s.pool, scanExperiment, `SELECT `+experimentColumns+` FROM experiments WHERE id = $1 AND project_id = $2`, id, s.ProjectID)
+	e, err := queryOne(ctx, s.pool, scanExperiment,
+		`SELECT `+experimentColumns+` FROM experiments WHERE id = $1 AND project_id = $2`, id, s.ProjectID)
 	return e, about("experiment", id, err)
 }
 
@@ -85,7 +89,8 @@ func (s Scope) Experiments(ctx context.Context, filter ExperimentFilter, page Pa
 		WHERE project_id = @project AND (@name::text IS NULL OR name = @name) AND `+hasTags+`
 		AND (@sample_id::text IS NULL AND @sample_metadata::jsonb IS NULL OR EXISTS (
 			SELECT FROM jsonb_array_elements(samples) AS sample
-			WHERE (@sample_id IS NULL OR sample->>'external_id' = @sample_id) AND (@sample_metadata IS NULL OR text_pairs(sample->'metadata') @> text_pairs(@sample_metadata))))`,
+			WHERE (@sample_id IS NULL OR sample->>'external_id' = @sample_id)
+			AND (@sample_metadata IS NULL OR text_pairs(sample->'metadata') @> text_pairs(@sample_metadata))))`,
 		page, pgx.StrictNamedArgs{
 			"project": s.ProjectID, "name": filter.Name, "external_id": filter.ExternalID, "metadata": filter.Metadata,
 			"sample_id": filter.Sample.ExternalID, "sample_metadata": filter.Sample.Metadata,
@@ -110,7 +115,8 @@ func (s Scope) Load(ctx context.Context, e Experiment) (*experiment.Experiment, 
 func (s Scope) UpdateExperiment(ctx context.Context, id uuid.UUID, edit func(*Experiment) error) (updated Experiment, err error) {
 	var e Experiment
 	err = s.change(ctx, "experiment.update", id, func(tx pgx.Tx) (err error) {
-		e, err = queryOne(ctx, tx, scanExperiment, `SELECT `+experimentColumns+` FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID)
+		e, err = queryOne(ctx, tx, scanExperiment,
+			`SELECT `+experimentColumns+` FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID)
 		if err != nil {
 			return about("experiment", id, err)
 		}
@@ -118,7 +124,8 @@ func (s Scope) UpdateExperiment(ctx context.Context, id uuid.UUID, edit func(*Ex
 			return err
 		}
 		updated, err = queryOne(ctx, tx, scanExperiment, `
-			UPDATE experiments SET name = $2, external_id = $3, metadata = $4, samples = $5 WHERE id = $1 RETURNING `+experimentColumns,
+			UPDATE experiments SET name = $2, external_id = $3, metadata = $4, samples = $5
+			WHERE id = $1 RETURNING `+experimentColumns,
 			id, e.Name, e.ExternalID, e.Metadata, e.Samples)
 		return err
 	})
@@ -130,10 +137,13 @@ func (s Scope) DeleteExperiment(ctx context.Context, id uuid.UUID) error {
 	return s.change(ctx, "experiment.delete", id, func(tx pgx.Tx) error {
 		// The lock keeps new jobs out, and the project's row comes last, to be held briefly.
 		var own, ofJobs int64
-		if err := tx.QueryRow(ctx, `SELECT bytes FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID).Scan(&own); err != nil {
+		err := tx.QueryRow(ctx, `SELECT bytes FROM experiments WHERE id = $1 AND project_id = $2 FOR UPDATE`, id, s.ProjectID).Scan(&own)
+		if err != nil {
 			return about("experiment", id, err)
 		}
-		err := tx.QueryRow(ctx, `WITH gone AS (DELETE FROM jobs WHERE experiment_id = $1 RETURNING bytes) SELECT coalesce(sum(bytes), 0)::bigint FROM gone`, id).Scan(&ofJobs)
+		err = tx.QueryRow(ctx, `
+			WITH gone AS (DELETE FROM jobs WHERE experiment_id = $1 RETURNING bytes)
+			SELECT coalesce(sum(bytes), 0)::bigint FROM gone`, id).Scan(&ofJobs)
 		if err != nil {
 			return err
 		}

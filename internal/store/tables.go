@@ -16,49 +16,62 @@ type owner struct {
 	experimentID, jobID *uuid.UUID
 }
 
-// insertTables encodes and sends one column at a time, so that storing a table
-// takes little memory beyond its own. It returns the bytes stored.
-func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Table) (bytes int64, err error) {
-	type column struct {
-		tableID  uuid.UUID
-		position int
-		values   table.Values
-	}
+// storedColumn is a column with its place in the database.
+type storedColumn struct {
+	tableID  uuid.UUID
+	position int
+	values   table.Values
+}
+
+// insertTables stores tables in their narrowest form, and returns the bytes that they take.
+//
+// One connection is enough, and keeps the tables within one transaction: PostgreSQL's time
+// goes on writing their bytes to disk, which more connections would only share.
+func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Table) (int64, error) {
 	var (
-		columns []column
+		columns []storedColumn
 		batch   pgx.Batch
 	)
 	for _, t := range tables {
-		id, t := newID(), t.Narrowed()
-		batch.Queue(`INSERT INTO tables (id, experiment_id, job_id, name, row_count, fields) VALUES ($1, $2, $3, $4, $5, $6)`,
-			id, of.experimentID, of.jobID, t.Name, t.Len(), t.Fields())
-		for position, c := range t.Columns {
-			columns = append(columns, column{id, position, c.Values})
+		id := newID()
+		narrowed := t.Narrowed()
+		batch.Queue(`INSERT INTO tables (id, experiment_id, job_id, name, row_count, layouts) VALUES ($1, $2, $3, $4, $5, $6)`,
+			id, of.experimentID, of.jobID, t.Name, t.Len(), narrowed.Fields())
+		for position, column := range narrowed.Columns {
+			columns = append(columns, storedColumn{tableID: id, position: position, values: column.Values})
 		}
 	}
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return 0, err
 	}
+	return insertColumns(ctx, tx, columns)
+}
 
+// insertColumns encodes and sends one column at a time, so that storing a table takes
+// little memory beyond its own.
+func insertColumns(ctx context.Context, tx pgx.Tx, columns []storedColumn) (int64, error) {
+	bytes := int64(0)
 	encoded := []byte{} // A nil slice would be sent as NULL.
-	_, err = tx.CopyFrom(ctx, pgx.Identifier{"table_columns"}, []string{"table_id", "position", "data"},
-		pgx.CopyFromSlice(len(columns), func(i int) ([]any, error) {
-			encoded = table.AppendEncoded(encoded[:0], columns[i].values)
-			bytes += int64(len(encoded))
-			return []any{columns[i].tableID, columns[i].position, encoded}, nil
-		}))
+	rows := pgx.CopyFromSlice(len(columns), func(i int) ([]any, error) {
+		encoded = table.AppendEncoded(encoded[:0], columns[i].values)
+		bytes += int64(len(encoded))
+		return []any{[16]byte(columns[i].tableID), columns[i].position, encoded}, nil
+	})
+	_, err := tx.CopyFrom(ctx, pgx.Identifier{"table_columns"}, []string{"table_id", "position", "data"}, rows)
 	return bytes, err
 }
 
 // ExperimentData returns an experiment's wide table.
 func (s Scope) ExperimentData(ctx context.Context, id uuid.UUID) (table.Stored, error) {
-	stored, err := s.openTable(ctx, `experiment_id = (SELECT id FROM experiments WHERE id = $1 AND project_id = $2)`, id, s.ProjectID)
+	stored, err := s.openTable(ctx, `experiment_id = (SELECT id FROM experiments WHERE id = $1 AND project_id = $2)`,
+		id, s.ProjectID)
 	return stored, about("experiment", id, err)
 }
 
 // JobTable returns one of the results of a job that has succeeded.
 func (s Scope) JobTable(ctx context.Context, id uuid.UUID, name string) (table.Stored, error) {
-	stored, err := s.openTable(ctx, `job_id = (SELECT id FROM jobs WHERE id = $1 AND project_id = $2) AND name = $3`, id, s.ProjectID, name)
+	stored, err := s.openTable(ctx, `job_id = (SELECT id FROM jobs WHERE id = $1 AND project_id = $2) AND name = $3`,
+		id, s.ProjectID, name)
 	return stored, about("table", name, err)
 }
 
@@ -67,7 +80,7 @@ func (s *Store) openTable(ctx context.Context, where string, args ...any) (table
 		id     uuid.UUID
 		stored table.Stored
 	)
-	err := s.pool.QueryRow(ctx, `SELECT id, name, row_count, fields FROM tables WHERE `+where, args...).
+	err := s.pool.QueryRow(ctx, `SELECT id, name, row_count, layouts FROM tables WHERE `+where, args...).
 		Scan(&id, &stored.Name, &stored.Len, &stored.Fields)
 	stored.Read = func(ctx context.Context, ranges []table.Range, visit func(int, []byte)) error {
 		return about("table", stored.Name, s.readRanges(ctx, id, ranges, visit))
@@ -78,10 +91,15 @@ func (s *Store) openTable(ctx context.Context, where string, args ...any) (table
 // readRanges needs no transaction around several calls: a table never changes,
 // and one that is deleted meanwhile gives ErrNotFound.
 func (s *Store) readRanges(ctx context.Context, id uuid.UUID, ranges []table.Range, visit func(int, []byte)) error {
-	positions, offsets, lengths := make([]int, len(ranges)), make([]int, len(ranges)), make([]int, len(ranges))
+	positions := make([]int32, len(ranges))
+	offsets := make([]int32, len(ranges))
+	lengths := make([]int32, len(ranges))
 	for i, r := range ranges {
-		positions[i], offsets[i], lengths[i] = r.Column, r.Offset, r.Length
+		positions[i] = int32(r.Column)
+		offsets[i] = int32(r.Offset)
+		lengths[i] = int32(r.Length)
 	}
+	// An error of the query comes again from its rows.
 	rows, _ := s.pool.Query(ctx, `
 		SELECT r.n - 1, substring(c.data FROM r.start + 1 FOR r.length)
 		FROM unnest($2::integer[], $3::integer[], $4::integer[]) WITH ORDINALITY AS r (position, start, length, n)

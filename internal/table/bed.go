@@ -1,61 +1,95 @@
 package table
 
 import (
-	"bufio"
 	"context"
-	"errors"
-	"fmt"
-	"io"
+	"math"
 	"slices"
-	"strings"
-	"unicode"
+	"strconv"
 )
 
-// ErrNoCoordinates reports rows that BED has no way to write.
-var ErrNoCoordinates = errors.New("BED needs the columns chrom and start")
+// maxBEDScore is the top of the scale on which browsers shade a feature.
+const maxBEDScore = 1000
 
-// ExportBED writes the rows that a query selects as BED4, named by the first
-// column. The table counts bases from 1, and BED from 0. It writes nothing if any
-// of the rows lacks a place.
-func (s Stored) ExportBED(ctx context.Context, w io.Writer, query Query) error {
-	position := func(name string) int {
-		return slices.IndexFunc(s.Fields, func(f Field) bool { return f.path() == name })
-	}
-	if position("chrom") < 0 || position("start") < 0 {
-		return fmt.Errorf("%w, which this table lacks", ErrNoCoordinates)
-	}
-	selected, err := s.selectRows(ctx, query)
-	if err != nil {
-		return err
-	}
-	columns, err := s.columns(ctx, []int{0, position("chrom"), position("start"), max(position("end"), position("start"))})
-	if err != nil {
-		return err
-	}
-	name, chrom, start, end := columns[0], columns[1], columns[2], columns[3]
-	rows := selected.window(0, selected.len)
-	if i := slices.IndexFunc(rows, func(row int) bool { return chrom.cell(row).missing() || start.cell(row).missing() }); i >= 0 {
-		return fmt.Errorf("%w, and %s has no value there; leave such rows out with filter=chrom!=NA&filter=start!=NA", ErrNoCoordinates, name.cell(rows[i]).text)
-	}
+// A row's score comes from the first of these columns that its table has.
+var (
+	probabilityColumns = []string{"q_value", "p_value"}
+	statisticColumns   = []string{"standardized_residual", "d", "difference", "score"}
+)
 
-	out := bufio.NewWriterSize(w, flushBytes)
-	for _, row := range rows {
-		from, to := start.cell(row), end.cell(row)
-		if to.missing() {
-			to = from
-		}
-		fmt.Fprintf(out, "%s\t%d\t%d\t%s\n", bedWord(chrom.cell(row).text),
-			max(int64(min(from.number, to.number))-1, 0), int64(max(from.number, to.number)), bedWord(name.cell(row).text))
+// BED returns a query's rows as a BED track of six fields: the coordinates, the table's
+// first column as the name, a score, and a direction in the place of the strand.
+//
+// The score is −100 log10 of the row's q-value or p-value, up to 1000. A table without
+// one gives the size of its statistic, with 1000 for the largest. The direction is + for
+// more methylation, - for less, and a dot where the table does not say.
+func (s Stored) BED(ctx context.Context, query Query) (*Track, error) {
+	track, err := s.placedRows(ctx, query)
+	if err != nil {
+		return nil, err
 	}
-	return out.Flush()
+	scores, err := s.bedScores(ctx)
+	if err != nil {
+		return nil, err
+	}
+	namePath := s.Fields[0].Path()
+	columns, err := s.namedColumns(ctx, namePath, "direction", "difference")
+	if err != nil {
+		return nil, err
+	}
+	track.appendRest = func(dst []byte, row int) []byte {
+		dst = append(dst, trackWord(columns[namePath].cell(row).text)...)
+		dst = strconv.AppendInt(append(dst, '\t'), int64(scores[row]), 10)
+		return append(dst, '\t', bedDirection(columns["direction"], columns["difference"], row))
+	}
+	return track, nil
 }
 
-// bedWord keeps text within one field of a format that has no quoting.
-func bedWord(text string) string {
-	return guard(strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || strings.ContainsRune(`,;"`, r) {
-			return '_'
+// bedScores gives 0 for a row that has nothing to take a score from.
+func (s Stored) bedScores(ctx context.Context) ([]int16, error) {
+	scores := make([]int16, s.Len)
+	candidates := s.positions(slices.Concat(probabilityColumns, statisticColumns)...)
+	if len(candidates) == 0 {
+		return scores, nil
+	}
+	columns, err := s.columns(ctx, candidates[:1])
+	if err != nil {
+		return nil, err
+	}
+	values := Floats(columns[0])
+	largest := 0.0
+	for _, v := range values {
+		if math.Abs(v) > largest && !math.IsInf(v, 0) {
+			largest = math.Abs(v)
 		}
-		return r
-	}, text))
+	}
+	isProbability := slices.Contains(probabilityColumns, s.Fields[candidates[0]].Name)
+	for row, v := range values {
+		score := maxBEDScore * math.Abs(v) / largest
+		if isProbability {
+			score = -100 * math.Log10(v)
+		}
+		if score > 0 {
+			scores[row] = int16(math.Round(min(score, maxBEDScore)))
+		}
+	}
+	return scores, nil
+}
+
+// bedDirection goes by the word in one column, or else by the sign of the other.
+// Either may be nil.
+func bedDirection(direction, difference Values, row int) byte {
+	switch {
+	case direction != nil && direction.cell(row).text == "hyper":
+		return '+'
+	case direction != nil && direction.cell(row).text == "hypo":
+		return '-'
+	case direction != nil || difference == nil:
+		return '.'
+	case difference.cell(row).number > 0:
+		return '+'
+	case difference.cell(row).number < 0:
+		return '-'
+	default:
+		return '.'
+	}
 }

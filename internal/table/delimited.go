@@ -15,82 +15,85 @@ const (
 	CSV Separator = ','
 )
 
-const (
-	missingText = "NA"
+const missingText = "NA"
 
-	// exportCells bounds how much of a table an export holds at once.
-	exportCells = 1 << 19
-
-	// flushBytes is how much text is gathered for each write.
-	flushBytes = 64 << 10
-)
-
-// ExportBatch returns the number of rows that an export holds at once.
-func (s Stored) ExportBatch(query Query) int {
-	if len(query.order) > 0 {
-		return s.Len // Each batch of sorted rows would touch the whole table: read it once.
-	}
-	return max(exportCells/len(s.Fields), 1)
-}
-
-// Export writes a header and every row that a query selects.
+// Export writes a header and every row that a query selects, in the query's order. It writes
+// nothing before it has read the first rows, so that an early error can still be answered.
 func (s Stored) Export(ctx context.Context, w io.Writer, query Query, separator Separator) error {
 	selected, err := s.selectRows(ctx, query)
 	if err != nil {
 		return err
 	}
-	batch := s.ExportBatch(query)
-	out := separator.appendHeader(nil, s.Fields)
-	for offset := 0; offset < selected.len; offset += batch {
-		rows, err := s.Rows(ctx, selected.window(offset, batch))
+	batch := s.exportBatchRows()
+	read := func(from, to int) (Table, error) { return s.compactRows(ctx, selected.window(from, to-from)) }
+	if query.IsSorted() && selected.len > batch {
+		// Each batch of sorted rows would touch the whole table, so that is read once.
+		columns, err := s.columns(ctx, sequence(0, len(s.Fields)))
 		if err != nil {
 			return err
 		}
-		if out, err = separator.writeRows(w, out, rows); err != nil {
-			return err
-		}
+		whole := s.assemble(columns)
+		rows := selected.window(0, selected.len)
+		read = func(from, to int) (Table, error) { return whole.Pick(rows[from:to]), nil }
 	}
-	_, err = w.Write(out)
-	return err
+
+	format := separator.format(len(s.Fields))
+	return separator.write(ctx, w, s.Fields, selected.len, batch, func(dst []byte, from, to int) ([]byte, error) {
+		rows, err := read(from, to)
+		if err != nil {
+			return nil, err
+		}
+		return format.appendRows(dst, rows, 0, rows.Len()), nil
+	})
 }
 
 // Write writes a header and every row.
 func (t Table) Write(w io.Writer, separator Separator) error {
-	out, err := separator.writeRows(w, separator.appendHeader(nil, t.Fields()), t)
-	if err == nil {
-		_, err = w.Write(out)
+	format := separator.format(len(t.Columns))
+	batch := batchRows(memoryBatchCells, len(t.Columns))
+	return separator.write(context.Background(), w, t.Fields(), t.Len(), batch, func(dst []byte, from, to int) ([]byte, error) {
+		return format.appendRows(dst, t, from, to), nil
+	})
+}
+
+// write puts the header before the first batch of rows.
+func (s Separator) write(ctx context.Context, w io.Writer, fields []Field, rows, batch int, format formatFunc) error {
+	if rows == 0 {
+		_, err := w.Write(s.appendHeader(nil, fields))
+		return err
 	}
-	return err
+	return writeBatches(ctx, w, rows, batch, func(dst []byte, from, to int) ([]byte, error) {
+		if from == 0 {
+			dst = s.appendHeader(dst, fields)
+		}
+		return format(dst, from, to)
+	})
+}
+
+func (s Separator) format(columns int) rowFormat {
+	before := make([]string, columns)
+	for i := 1; i < columns; i++ {
+		before[i] = string(rune(s))
+	}
+	return rowFormat{before: before, end: "\n", missing: missingText, appendText: appendDelimitedText}
 }
 
 func (s Separator) appendHeader(out []byte, fields []Field) []byte {
-	for _, header := range headers(fields) {
-		out = append(appendDelimitedText(out, header), byte(s))
-	}
-	out[len(out)-1] = '\n'
-	return out
-}
-
-// writeRows appends to out, emptying it into w as it fills, and returns the rest.
-func (s Separator) writeRows(w io.Writer, out []byte, t Table) ([]byte, error) {
-	for row := range t.Len() {
-		for _, column := range t.Columns {
-			out = append(appendCell(out, column.Values, row, missingText, appendDelimitedText), byte(s))
+	for i, header := range headers(fields) {
+		if i > 0 {
+			out = append(out, byte(s))
 		}
-		out[len(out)-1] = '\n'
-		if len(out) >= flushBytes {
-			if _, err := w.Write(out); err != nil {
-				return nil, err
-			}
-			out = out[:0]
-		}
+		out = appendDelimitedText(out, header)
 	}
-	return out, nil
+	return append(out, '\n')
 }
 
 // appendDelimitedText quotes as RFC 4180 does, and also around the separators of other
 // dialects, at which a spreadsheet might start a new cell with a formula.
 func appendDelimitedText(out []byte, text string) []byte {
+	if isPlainWord(text) {
+		return append(out, text...)
+	}
 	text = guard(text)
 	if strings.ContainsAny(text, "\t,;\"\r\n") {
 		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
@@ -115,7 +118,8 @@ func looksLikeFormula(text string) bool {
 // Unguard takes off the apostrophe that an export puts before text that a
 // spreadsheet would run as a formula.
 func Unguard(text string) string {
-	if rest, ok := strings.CutPrefix(text, "'"); ok && looksLikeFormula(rest) {
+	rest, isGuarded := strings.CutPrefix(text, "'")
+	if isGuarded && looksLikeFormula(rest) {
 		return rest
 	}
 	return text

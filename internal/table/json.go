@@ -1,67 +1,78 @@
 package table
 
 import (
+	"context"
 	"encoding/json"
-	"math"
-	"strconv"
+	"io"
 )
 
-// AppendJSON appends the table as an array with an object per row. Missing
-// values are null, and numbers are written in full.
-func (t Table) AppendJSON(out []byte) []byte {
-	// lead holds the punctuation and keys that come before each column's value.
-	lead := make([][]byte, len(t.Columns))
-	group := ""
-	for i, column := range t.Columns {
-		if group != "" && column.Group != group {
-			lead[i] = append(lead[i], '}')
-		}
-		if i > 0 {
-			lead[i] = append(lead[i], ',')
-		}
-		if column.Group != "" && column.Group != group {
-			lead[i] = append(appendJSONString(lead[i], column.Group), ":{"...)
-		}
-		lead[i] = append(appendJSONString(lead[i], column.Name), ':')
-		group = column.Group
+// WriteJSON writes the table as an array with an object per row. Missing values are
+// null, and numbers are written in full.
+func (t Table) WriteJSON(ctx context.Context, w io.Writer) error {
+	if t.Len() == 0 {
+		_, err := io.WriteString(w, "[]")
+		return err
 	}
-	rowEnd := "}"
-	if group != "" {
-		rowEnd = "}}"
-	}
-
-	out = append(out, '[')
-	for row := range t.Len() {
-		if row > 0 {
-			out = append(out, ',')
+	format := jsonFormat(t.Columns)
+	batch := batchRows(memoryBatchCells, len(t.Columns))
+	return writeBatches(ctx, w, t.Len(), batch, func(dst []byte, from, to int) ([]byte, error) {
+		if from == 0 {
+			dst = append(dst, '[')
 		}
-		out = append(out, '{')
-		for i, column := range t.Columns {
-			out = appendCell(append(out, lead[i]...), column.Values, row, "null", appendJSONString)
+		dst = format.appendRows(dst, t, from, to)
+		if to == t.Len() {
+			dst[len(dst)-1] = ']' // in place of the last row's comma
 		}
-		out = append(out, rowEnd...)
-	}
-	return append(out, ']')
+		return dst, nil
+	})
 }
 
-func appendJSONString(dst []byte, s string) []byte {
-	quoted, _ := json.Marshal(s) //nolint:errchkjson // A string always encodes.
+// jsonFormat ends every row with a comma.
+func jsonFormat(columns []Column) rowFormat {
+	format := rowFormat{end: "},", missing: "null", appendText: appendJSONString}
+	group := ""
+	for i, column := range columns {
+		var before []byte
+		if group != "" && column.Group != group {
+			before = append(before, '}')
+		}
+		if i == 0 {
+			before = append(before, '{')
+		} else {
+			before = append(before, ',')
+		}
+		if column.Group != "" && column.Group != group {
+			before = appendJSONString(before, column.Group)
+			before = append(before, ":{"...)
+		}
+		before = appendJSONString(before, column.Name)
+		format.before = append(format.before, string(before)+":")
+		group = column.Group
+	}
+	if group != "" {
+		format.end = "}},"
+	}
+	return format
+}
+
+func appendJSONString(dst []byte, text string) []byte {
+	if isPlainWord(text) {
+		dst = append(dst, '"')
+		dst = append(dst, text...)
+		return append(dst, '"')
+	}
+	quoted, _ := json.Marshal(text) //nolint:errchkjson // A string always encodes.
 	return append(dst, quoted...)
 }
 
-// appendCell writes one value. JSON and delimited text differ only in how they
-// spell a missing value and quote text.
-func appendCell(dst []byte, values Values, row int, missing string, appendText func([]byte, string) []byte) []byte {
-	switch c, kind := values.cell(row), values.Kind(); {
-	case c.missing():
-		return append(dst, missing...)
-	case kind == KindText:
-		return appendText(dst, c.text)
-	case kind == KindBool:
-		return strconv.AppendBool(dst, c.number != 0)
-	case c.number != 0 && (math.Abs(c.number) < 1e-6 || math.Abs(c.number) >= 1e21):
-		return strconv.AppendFloat(dst, c.number, 'e', -1, 64)
-	default:
-		return strconv.AppendFloat(dst, c.number, 'f', -1, 64)
+// isPlainWord reports a text that no format quotes, escapes or guards, as most names are.
+func isPlainWord(text string) bool {
+	for i := range len(text) {
+		c := text[i]
+		isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+		if !isAlphanumeric && c != '_' && c != '.' && (c != '-' || i == 0) {
+			return false
+		}
 	}
+	return true
 }

@@ -1,12 +1,9 @@
 package table
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -15,6 +12,44 @@ import (
 type Query struct {
 	filters []filter
 	order   []sortKey
+
+	search   func(cell) bool // which some cell of a row must pass; nil for no search
+	searched []int           // the columns of text
+}
+
+// WithSearch returns the query for only those rows that have a text, in any letter case,
+// within any of their columns of text. A blank text selects every row.
+func (q Query) WithSearch(fields []Field, text string) Query {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return q
+	}
+	q.search = containing(text)
+	q.searched = nil
+	for column, field := range fields {
+		if field.Kind == KindText {
+			q.searched = append(q.searched, column)
+		}
+	}
+	return q
+}
+
+// IsSorted reports whether the query has an order of its own.
+func (q Query) IsSorted() bool {
+	return len(q.order) > 0
+}
+
+// columns returns the positions of the columns that the query reads, each once.
+func (q Query) columns() []int {
+	positions := slices.Clone(q.searched)
+	for _, f := range q.filters {
+		positions = append(positions, f.column)
+	}
+	for _, key := range q.order {
+		positions = append(positions, key.column)
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
 }
 
 type filter struct {
@@ -38,7 +73,7 @@ func ParseQuery(fields []Field, filters []string, sort string) (Query, error) {
 		columns[header] = i
 	}
 	for i, field := range fields {
-		columns[field.path()] = i
+		columns[field.Path()] = i
 	}
 
 	var (
@@ -79,7 +114,8 @@ func parseFilter(expression string, fields []Field, columns map[string]int) (fil
 		name := strings.TrimSpace(expression[:end])
 		fault = fmt.Sprintf("there is no column %q", name)
 		if column, ok := columns[name]; ok {
-			keep, err := predicate(fields[column].Kind, operators[op], strings.TrimSpace(rest[len(operators[op]):]))
+			operand := strings.TrimSpace(rest[len(operators[op]):])
+			keep, err := predicate(fields[column].Kind, operators[op], operand)
 			return filter{column: column, keep: keep}, err
 		}
 	}
@@ -93,63 +129,4 @@ func listColumns(fields []Field) string {
 		names = append(names[:most], "…")
 	}
 	return "the columns are " + strings.Join(names, ", ")
-}
-
-// predicate builds one comparison. As in SQL, a missing value passes none but
-// the test for being missing.
-func predicate(kind Kind, op, operand string) (func(cell) bool, error) {
-	if op == "==" { // as R and Python have it
-		op = "="
-	}
-	isEquality := op == "=" || op == "!="
-	if isEquality && (operand == missingText || operand == "null") {
-		return func(c cell) bool { return c.missing() == (op == "=") }, nil
-	}
-
-	var test func(cell) bool
-	switch {
-	case kind == KindText && isEquality:
-		test = func(c cell) bool { return holdsItem(c.text, operand) == (op == "=") }
-	case kind == KindText && op == "~":
-		lower := strings.ToLower(operand)
-		test = func(c cell) bool { return strings.Contains(strings.ToLower(c.text), lower) }
-	case kind == KindText:
-		return nil, fmt.Errorf("%s does not apply to text", op)
-	case op == "~":
-		return nil, errors.New("~ applies only to text")
-	default:
-		number, err := parseOperand(kind, operand)
-		if err != nil {
-			return nil, err
-		}
-		// passes is indexed by the outcome of the comparison: less, equal, greater.
-		passes := [3]bool{op == "!=" || op[0] == '<', op != "!=" && strings.HasSuffix(op, "="), op == "!=" || op[0] == '>'}
-		test = func(c cell) bool { return passes[cmp.Compare(c.number, number)+1] }
-	}
-	return func(c cell) bool { return !c.missing() && test(c) }, nil
-}
-
-// holdsItem reports whether text is item, or a ;-separated list that has it.
-func holdsItem(text, item string) bool {
-	for part := range strings.SplitSeq(text, ";") {
-		if strings.EqualFold(strings.TrimSpace(part), item) {
-			return true
-		}
-	}
-	return strings.EqualFold(text, item)
-}
-
-func parseOperand(kind Kind, operand string) (float64, error) {
-	if kind == KindBool {
-		truth, err := strconv.ParseBool(operand)
-		if err != nil {
-			return 0, fmt.Errorf("%q is neither true nor false", operand)
-		}
-		return Bools{truth}.cell(0).number, nil
-	}
-	number, err := strconv.ParseFloat(operand, 64)
-	if err != nil || math.IsNaN(number) {
-		return 0, fmt.Errorf("%q is not a number", operand)
-	}
-	return number, nil
 }

@@ -21,17 +21,6 @@ func (s Stored) Page(ctx context.Context, query Query, offset, limit int) (page 
 	return page, selected.len, err
 }
 
-// WorkingBytes estimates the memory that it takes to select a query's rows, and to hold
-// some of them.
-func (s Stored) WorkingBytes(query Query, rows int) int64 {
-	const perRow, perTerm, perCell, perScatteredCell = 24, 32, 24, 56
-	cells := int64(min(rows, s.Len)) * int64(len(s.Fields))
-	if terms := len(query.filters) + len(query.order); terms > 0 {
-		return int64(s.Len)*int64(perRow+perTerm*terms) + perScatteredCell*cells
-	}
-	return perCell * cells
-}
-
 // selection is the rows that a query yields.
 type selection struct {
 	len  int
@@ -39,91 +28,115 @@ type selection struct {
 	keys [][]float64 // to sort upwards by, with an entry for every row of the table
 }
 
-// selectRows reads only the columns that the query names.
+// selectRows reads only the columns that the query names, and holds one at a time.
 func (s Stored) selectRows(ctx context.Context, query Query) (selection, error) {
-	var ranges []Range
-	for _, f := range query.filters {
-		ranges = append(ranges, Range{Column: f.column, Length: wholeColumn})
+	positions := query.columns()
+	if len(positions) == 0 && query.search == nil {
+		return selection{len: s.Len}, nil
 	}
-	for _, key := range query.order {
-		ranges = append(ranges, Range{Column: key.column, Length: wholeColumn})
+	var keys [][]float64
+	if query.IsSorted() {
+		keys = make([][]float64, len(query.order))
 	}
-	selected := selection{len: s.Len}
-	if len(ranges) == 0 {
-		return selected, nil
-	}
-	slices.SortFunc(ranges, func(a, b Range) int { return a.Column - b.Column })
-	ranges = slices.Compact(ranges)
-	columns := make([]Values, len(s.Fields))
-	err := s.Read(ctx, ranges, func(i int, data []byte) {
-		if column := ranges[i].Column; s.Fields[column].Kind == KindText {
-			columns[column] = decodeLabels(s.Len, data)
-		} else {
-			columns[column] = decode(s.Fields[column].Kind, s.Len, data)
+	failed := make([]bool, s.Len) // by some filter
+	found := make([]bool, s.Len)  // by the search, in some column
+
+	err := s.eachColumn(ctx, positions, func(i int, values Values) {
+		for _, f := range query.filters {
+			if f.column == positions[i] {
+				mark(failed, values, func(c cell) bool { return !f.keep(c) })
+			}
+		}
+		if query.search != nil && values.Kind() == KindText {
+			mark(found, values, query.search)
+		}
+		for k, key := range query.order {
+			if key.column == positions[i] {
+				keys[k] = key.numbers(values)
+			}
 		}
 	})
 	if err != nil {
-		return selected, err
+		return selection{}, err
 	}
 
-	selected.rows = sequence(0, s.Len)
-	for _, f := range query.filters {
-		selected.rows = f.apply(columns[f.column], selected.rows)
+	rows := make([]int, 0, s.Len)
+	for row := range s.Len {
+		if !failed[row] && (found[row] || query.search == nil) {
+			rows = append(rows, row)
+		}
 	}
-	for _, key := range query.order {
-		selected.keys = append(selected.keys, key.numbers(columns[key.column]))
-	}
-	selected.len = len(selected.rows)
-	return selected, nil
+	return selection{len: len(rows), rows: rows, keys: keys}, nil
 }
 
-// apply tests each distinct text only once.
-func (f filter) apply(values Values, rows []int) []int {
-	labels, isText := values.(Labels)
-	if !isText {
-		return slices.DeleteFunc(rows, func(row int) bool { return !f.keep(values.cell(row)) })
+// mark sets the marks of the rows whose cell passes a test. It tests each name of
+// Labels once, and a run of equal cells once.
+func mark(marks []bool, values Values, test func(cell) bool) {
+	if labels, isLabels := values.(Labels); isLabels {
+		passes := make([]bool, len(labels.Names))
+		mark(passes, labels.Names, test)
+		for row, name := range labels.Index {
+			marks[row] = marks[row] || passes[name]
+		}
+		return
 	}
-	passes := make([]bool, len(labels.Names))
-	for i := range passes {
-		passes[i] = f.keep(labels.Names.cell(i))
+	previous := cell{number: math.NaN()} // It equals no cell.
+	passes := false
+	for row := range marks {
+		current := values.cell(row)
+		if current != previous {
+			passes = test(current)
+			previous = current
+		}
+		marks[row] = marks[row] || passes
 	}
-	return slices.DeleteFunc(rows, func(row int) bool { return !passes[labels.Index[row]] })
 }
 
 // numbers stands for a column by numbers that rise in the key's order, with missing
 // values last in either direction.
 func (k sortKey) numbers(values Values) []float64 {
-	keys := make([]float64, values.Len())
-	if labels, isText := values.(Labels); isText {
-		ranks := ranksOf(labels.Names)
-		for row, name := range labels.Index {
+	var keys []float64
+	switch values := values.(type) {
+	case Labels:
+		ranks := ranksOf(values.Names)
+		keys = make([]float64, len(values.Index))
+		for row, name := range values.Index {
 			keys[row] = ranks[name]
 		}
-	} else {
-		copy(keys, Floats(values))
+	case Texts:
+		keys = ranksOf(values)
+	default:
+		keys = slices.Clone(Floats(values))
 	}
-	sign := float64(1 - 2*stats.Indicator(k.descending))
 	for row, v := range keys {
-		if keys[row] = sign * v; (cell{number: v}).missing() {
+		if (cell{number: v}).missing() {
 			keys[row] = math.Inf(1)
+		} else if k.descending {
+			keys[row] = -v
 		}
 	}
 	return keys
 }
 
-func ranksOf(names Texts) []float64 {
-	order, ranks := sequence(0, len(names)), make([]float64, len(names))
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
-	for rank, i := range order {
-		if ranks[i] = float64(rank) + names.cell(i).number; rank > 0 && names[i] == names[order[rank-1]] {
-			ranks[i] = ranks[order[rank-1]]
+// ranksOf numbers texts in alphabetical order. Equal texts have equal ranks, and
+// missing ones NaN.
+func ranksOf(texts Texts) []float64 {
+	order := sequence(0, len(texts))
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(texts[a], texts[b]) })
+	ranks := make([]float64, len(texts))
+	rank := math.NaN()
+	previous := ""
+	for place, i := range order {
+		if texts[i] != previous {
+			rank = float64(place)
+			previous = texts[i]
 		}
+		ranks[i] = rank
 	}
 	return ranks
 }
 
-// window returns some of the rows in their final order. It sorts only those whose first
-// key lies within the window's, so a page of a million rows takes linear time.
+// window returns some of the rows in their final order.
 func (s selection) window(offset, limit int) []int {
 	from := min(offset, s.len)
 	to := from + min(limit, s.len-from)
@@ -132,27 +145,58 @@ func (s selection) window(offset, limit int) []int {
 		return sequence(from, to)
 	case s.keys == nil:
 		return s.rows[from:to]
+	default:
+		return s.sortedWindow(from, to)
 	}
+}
 
-	first := Pick(s.keys[0], s.rows)
-	low := stats.Select(first, from)
-	high := stats.Select(first[from:], to-1-from)
-	var within []int
+// sortedWindow sorts only the rows whose first key lies within the window's, so a page
+// of a million rows takes linear time.
+func (s selection) sortedWindow(from, to int) []int {
+	firstKeys := Pick(s.keys[0], s.rows)
+	low := stats.Select(firstKeys, from)
+	high := stats.Select(firstKeys[from:], to-1-from)
+
+	// A row carries its first key, which saves most comparisons a trip to far memory.
+	type keyedRow struct {
+		key float64
+		row int
+	}
+	within := make([]keyedRow, 0, to-from)
 	before := 0
 	for _, row := range s.rows {
-		if key := s.keys[0][row]; key >= low && key <= high {
-			within = append(within, row)
-		} else {
-			before += stats.Indicator(key < low)
+		key := s.keys[0][row]
+		if key < low {
+			before++
+		} else if key <= high {
+			within = append(within, keyedRow{key: key, row: row})
 		}
 	}
-	slices.SortFunc(within, func(a, b int) int {
-		for _, key := range s.keys {
-			if key[a] != key[b] {
-				return cmp.Compare(key[a], key[b])
-			}
+	slices.SortFunc(within, func(a, b keyedRow) int {
+		switch {
+		case a.key < b.key:
+			return -1
+		case a.key > b.key:
+			return 1
+		default:
+			return s.breakTie(a.row, b.row)
 		}
-		return a - b // Ties keep the stored order, so pages never overlap.
 	})
-	return within[from-before : to-before]
+
+	rows := make([]int, to-from)
+	for i := range rows {
+		rows[i] = within[from-before+i].row
+	}
+	return rows
+}
+
+// breakTie compares two rows by the keys after the first. Rows that are equal in all
+// keep the stored order, so pages never overlap.
+func (s selection) breakTie(a, b int) int {
+	for _, key := range s.keys[1:] {
+		if key[a] != key[b] {
+			return cmp.Compare(key[a], key[b])
+		}
+	}
+	return cmp.Compare(a, b)
 }

@@ -1,28 +1,22 @@
 package table
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 )
 
-const (
-	// wholeColumn is a length past the end of any stored column.
-	wholeColumn = math.MaxInt32 - 1
-
-	// mergeGap is the number of unwanted bytes that cost as much to read through
-	// as a separate range costs to ask for.
-	mergeGap = 8 << 10
-)
+// wholeColumn is a length past the end of any stored column.
+const wholeColumn = math.MaxInt32 - 1
 
 // Range is a run of bytes in one encoded column. It may pass the column's end.
 type Range struct {
 	Column, Offset, Length int
 }
 
-// ReadFunc fetches ranges of a table's encoded columns, and calls visit once for
-// each, with its index. The data is valid only during that call.
+// ReadFunc fetches ranges of a table's encoded columns, and calls visit once for each,
+// with its index, in any order but one at a time. The data is valid only during that
+// call. Several goroutines may each be in a ReadFunc at once.
 type ReadFunc func(ctx context.Context, ranges []Range, visit func(i int, data []byte)) error
 
 // Stored is a table in storage. Its methods read only the bytes that they need.
@@ -39,57 +33,126 @@ func (s Stored) Load(ctx context.Context) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	return s.assemble(values), nil
+	return s.assemble(values).withTexts(), nil
 }
 
 // columns reads the columns at the given positions, whole.
 func (s Stored) columns(ctx context.Context, positions []int) ([]Values, error) {
+	columns := make([]Values, len(positions))
+	err := s.eachColumn(ctx, positions, func(i int, values Values) { columns[i] = values })
+	return columns, err
+}
+
+// eachColumn calls visit with each of the columns at the given positions, in any order.
+func (s Stored) eachColumn(ctx context.Context, positions []int, visit func(i int, values Values)) error {
+	if len(positions) == 0 {
+		return nil
+	}
 	ranges := make([]Range, len(positions))
 	for i, position := range positions {
 		ranges[i] = Range{Column: position, Length: wholeColumn}
 	}
-	values := make([]Values, len(positions))
-	err := s.Read(ctx, ranges, func(i int, data []byte) {
-		values[i] = decode(s.Fields[positions[i]].Kind, s.Len, data)
+	return s.Read(ctx, ranges, func(i int, data []byte) {
+		visit(i, decode(s.Fields[positions[i]], s.Len, data))
 	})
-	return values, err
+}
+
+// position returns where the column with a path is, or -1.
+func (s Stored) position(path string) int {
+	return slices.IndexFunc(s.Fields, func(f Field) bool { return f.Path() == path })
 }
 
 // Rows reads the given rows, in their order.
 func (s Stored) Rows(ctx context.Context, rows []int) (Table, error) {
-	data := make([][]byte, len(s.Fields))
+	t, err := s.compactRows(ctx, rows)
+	return t.withTexts(), err
+}
 
-	// First the cells, then the texts that they point to.
-	err := s.gather(ctx, data, len(rows), func(column, i int) span {
-		size := s.Fields[column].Kind.cellSize()
-		return span{offset: rows[i] * size, length: size}
-	})
-	if err != nil {
-		return Table{}, err
+// compactRows is Rows, with [Labels] for the text that is stored with a list of names.
+func (s Stored) compactRows(ctx context.Context, rows []int) (Table, error) {
+	runs := runsOf(rows)
+	wanted := make([][]piece, len(s.Fields))
+	for column, field := range s.Fields {
+		wanted[column] = inBytes(runs, field.cellSize(), 0)
 	}
-	err = s.gather(ctx, data, len(rows), func(column, i int) span {
-		if s.Fields[column].Kind != KindText {
-			return span{}
-		}
-		return textSpan(data[column], i)
-	})
+	cells, err := s.gather(ctx, wanted)
 	if err != nil {
 		return Table{}, err
 	}
 
 	values := make([]Values, len(s.Fields))
 	for column, field := range s.Fields {
-		if field.Kind == KindText {
-			// The texts now lie end to end, in the order of the cells.
-			for i, offset := 0, 8*len(rows); i < len(rows); i++ {
-				length := textSpan(data[column], i).length
-				putTextSpan(data[column], i, span{offset: offset, length: length})
-				offset += length
-			}
+		if field.Kind != KindText {
+			values[column] = decodeCells(field, len(rows), cells[column])
 		}
-		values[column] = decode(field.Kind, len(rows), data[column])
+	}
+	if err := s.readTexts(ctx, values, cells, len(rows)); err != nil {
+		return Table{}, err
 	}
 	return s.assemble(values), nil
+}
+
+// readTexts fills in the columns of text, given their cells. A cell is either the span
+// of a text, or the position of a name whose span has to be read first.
+func (s Stored) readTexts(ctx context.Context, values []Values, cells [][]byte, rows int) error {
+	indexes := make([][]int32, len(s.Fields))
+	wanted := make([][]piece, len(s.Fields))
+	for column, field := range s.Fields {
+		if field.hasNames() {
+			indexes[column] = decodeIndex(field.Width, rows, cells[column])
+			used := renumber(indexes[column], field.Names)
+			wanted[column] = inBytes(runsOf(used), spanBytes, s.Len*field.Width)
+		}
+	}
+	spans, err := s.gather(ctx, wanted)
+	if err != nil {
+		return err
+	}
+
+	for column, field := range s.Fields {
+		if field.Kind == KindText && !field.hasNames() {
+			spans[column] = cells[column]
+		}
+		wanted[column] = piecesOf(len(spans[column])/spanBytes, func(i int) span { return spanAt(spans[column], i) })
+	}
+	joined, err := s.gather(ctx, wanted)
+	if err != nil {
+		return err
+	}
+
+	for column, field := range s.Fields {
+		if field.hasNames() {
+			values[column] = Labels{Names: splitTexts(joined[column], spans[column]), Index: indexes[column]}
+		} else if field.Kind == KindText {
+			values[column] = splitTexts(joined[column], spans[column])
+		}
+	}
+	return nil
+}
+
+// renumber returns the names that an index uses, and makes it an index into those.
+func renumber(index []int32, names int) (used []int) {
+	rank := make([]int32, names) // from 1, in order of first use
+	for i, name := range index {
+		if rank[name] == 0 {
+			used = append(used, int(name))
+			rank[name] = int32(len(used))
+		}
+		index[i] = rank[name] - 1
+	}
+	return used
+}
+
+// splitTexts cuts texts that lie end to end, by the lengths of their spans.
+func splitTexts(joined, spans []byte) Texts {
+	rest := string(joined)
+	texts := make(Texts, len(spans)/spanBytes)
+	for i := range texts {
+		length := spanAt(spans, i).length
+		texts[i] = rest[:length]
+		rest = rest[length:]
+	}
+	return texts
 }
 
 func (s Stored) assemble(values []Values) Table {
@@ -100,62 +163,18 @@ func (s Stored) assemble(values []Values) Table {
 	return t
 }
 
-// span is a run of bytes in a column.
-type span struct {
-	offset, length int
-}
-
-// piece is a span, and the offset that it is to be copied to.
-type piece struct {
-	span
-
-	target int
-}
-
-// gather appends n spans of each column to its data, in one call to storage.
-func (s Stored) gather(ctx context.Context, data [][]byte, n int, spanAt func(column, i int) span) error {
-	var (
-		ranges []Range
-		wanted [][]piece // for each range, what to take from it
-	)
-	for column := range data {
-		pieces, size := layOut(n, len(data[column]), func(i int) span { return spanAt(column, i) })
-		data[column] = slices.Grow(data[column], size-len(data[column]))[:size]
-
-		slices.SortFunc(pieces, func(a, b piece) int { return cmp.Compare(a.offset, b.offset) })
-		for len(pieces) > 0 {
-			start, end, near := pieces[0].offset, pieces[0].offset, 0
-			for ; near < len(pieces) && pieces[near].offset <= end+mergeGap; near++ {
-				end = max(end, pieces[near].offset+pieces[near].length)
+// withTexts turns the table's Labels into Texts, so that callers meet one type of text.
+func (t Table) withTexts() Table {
+	for i, column := range t.Columns {
+		if labels, isLabels := column.Values.(Labels); isLabels {
+			texts := make(Texts, len(labels.Index))
+			for row, name := range labels.Index {
+				texts[row] = labels.Names[name]
 			}
-			ranges = append(ranges, Range{Column: column, Offset: start, Length: end - start})
-			wanted, pieces = append(wanted, pieces[:near]), pieces[near:]
+			t.Columns[i].Values = texts
 		}
 	}
-	if len(ranges) == 0 {
-		return nil
-	}
-	return s.Read(ctx, ranges, func(i int, read []byte) {
-		for _, p := range wanted[i] {
-			copy(data[ranges[i].Column][p.target:], read[p.offset-ranges[i].Offset:][:p.length])
-		}
-	})
-}
-
-// layOut places n spans end to end from the offset target, joining those that
-// are adjacent in the column too. It returns the offset after the last.
-func layOut(n, target int, spanAt func(i int) span) ([]piece, int) {
-	var pieces []piece
-	for i := range n {
-		next := spanAt(i)
-		if last := len(pieces) - 1; last >= 0 && pieces[last].offset+pieces[last].length == next.offset {
-			pieces[last].length += next.length
-		} else if next.length > 0 {
-			pieces = append(pieces, piece{span: next, target: target})
-		}
-		target += next.length
-	}
-	return pieces, target
+	return t
 }
 
 // sequence returns from, from+1, … up to but not including to.

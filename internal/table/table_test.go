@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,31 +17,48 @@ import (
 	"dmh/internal/table"
 )
 
-// stored keeps a table's encoded columns in memory, and adds up the bytes read.
-func stored(t table.Table, bytesRead *int) table.Stored {
+// counted keeps a table's encoded columns in memory, and adds up the bytes read.
+func counted(t table.Table, bytesRead *atomic.Int64) table.Stored {
 	encoded := make([][]byte, len(t.Columns))
 	t = t.Narrowed()
 	for i, column := range t.Columns {
 		encoded[i] = table.AppendEncoded(nil, column.Values)
 	}
-	return table.Stored{Name: t.Name, Fields: t.Fields(), Len: t.Len(), Read: func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
+	read := func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
 		for i, r := range slices.Backward(ranges) { // Storage promises no order.
 			data := encoded[r.Column][r.Offset:]
 			data = data[:min(len(data), r.Length)]
-			*bytesRead += len(data)
+			bytesRead.Add(int64(len(data)))
 			visit(i, data)
 		}
 		return nil
-	}}
+	}
+	return table.Stored{Name: t.Name, Fields: t.Fields(), Len: t.Len(), Read: read}
+}
+
+func stored(t table.Table) table.Stored {
+	return counted(t, new(atomic.Int64))
+}
+
+func jsonOf(t *testing.T, rows table.Table) string {
+	t.Helper()
+	var text strings.Builder
+	require.NoError(t, rows.WriteJSON(t.Context(), &text))
+	return text.String()
 }
 
 func randomTable(random *rand.Rand, rows int) table.Table {
-	numbers, texts, bools := make(table.Numbers, rows), make(table.Texts, rows), make(table.Bools, rows)
-	codes, fixed := make(table.Codes, rows), make(table.Fixed, rows)
+	numbers := make(table.Numbers, rows)
+	texts := make(table.Texts, rows)
+	bools := make(table.Bools, rows)
+	codes := make(table.Codes, rows)
+	fixed := make(table.Fixed, rows)
 	for i := range rows {
 		numbers[i] = random.NormFloat64() * math.Pow(10, float64(random.IntN(60)-30))
 		texts[i] = strings.Repeat("é"+strconv.Itoa(i), random.IntN(3))
-		bools[i], codes[i], fixed[i] = random.IntN(2) == 0, int8(random.Int()), int16(random.Int())
+		bools[i] = random.IntN(2) == 0
+		codes[i] = int8(random.Int())
+		fixed[i] = int16(random.Int())
 	}
 	return table.Table{Name: "t", Columns: []table.Column{
 		{Name: "number", Values: numbers},
@@ -54,7 +72,7 @@ func randomTable(random *rand.Rand, rows int) table.Table {
 
 func TestLabelsReadBackAsText(t *testing.T) {
 	labels := table.Labels{Names: table.Texts{"first", "", "third"}, Index: []int32{2, 2, 0, 1, 2}}
-	s := stored(table.Table{Columns: []table.Column{{Name: "label", Values: labels}}}, new(int))
+	s := stored(table.Table{Columns: []table.Column{{Name: "label", Values: labels}}})
 	whole, err := s.Load(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, table.Texts{"third", "third", "first", "", "third"}, whole.Columns[0].Values)
@@ -63,25 +81,11 @@ func TestLabelsReadBackAsText(t *testing.T) {
 	assert.Equal(t, table.Texts{"third", "", "first", "third"}, some.Columns[0].Values)
 }
 
-func TestBEDKeepsTextInItsFieldAndDropsNoRow(t *testing.T) {
-	s := stored(table.Table{Columns: []table.Column{
-		{Name: "island", Values: table.Texts{"=CpG: 1\t2", "lost"}},
-		{Name: "chrom", Values: table.Texts{"chr1", ""}},
-		{Name: "start", Values: table.Numbers{1e8, 5}},
-	}}, new(int))
-	var out strings.Builder
-	require.ErrorIs(t, s.ExportBED(t.Context(), &out, table.Query{}), table.ErrNoCoordinates)
-	query, err := table.ParseQuery(s.Fields, []string{"chrom!=NA"}, "")
-	require.NoError(t, err)
-	require.NoError(t, s.ExportBED(t.Context(), &out, query))
-	assert.Equal(t, "chr1\t99999999\t100000000\t'=CpG:_1_2\n", out.String())
-}
-
 func TestAnyRowsReadBackAsTheyWereStored(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 60 {
 		want := randomTable(random, 1+random.IntN([]int{3, 100, 20_000}[random.IntN(3)]))
-		s := stored(want, new(int))
+		s := stored(want)
 		got, err := s.Load(t.Context())
 		require.NoError(t, err)
 		require.Equal(t, want, got)
@@ -107,19 +111,21 @@ func TestStoredFormat(t *testing.T) {
 		"\xce":                             table.Codes{-50},
 		"\x10\x27\x00\x80":                 table.Fixed{10000, math.MinInt16},
 		"\x10\x00\x00\x00\x02\x00\x00\x00\x12\x00\x00\x00\x01\x00\x00\x00abc": table.Texts{"ab", "c"},
+		"\xff\xff\xff\x00\x00\x80\x01\x00\x80\xf6\xff\x09":                    table.Narrow(table.Numbers{-0.1, math.NaN(), math.Copysign(0, -1), 65535}),
+		"\x00\x00\x0a\x00\x00\x00\x02\x00\x00\x00ab":                          table.Labels{Names: table.Texts{"ab"}, Index: []int32{0, 0}},
 	} {
 		assert.Equal(t, want, string(table.AppendEncoded(nil, values)))
 	}
 }
 
 func TestAPageReadsLittleOfItsTable(t *testing.T) {
-	bytesRead := 0
-	s := stored(randomTable(rand.New(rand.NewPCG(2, 2)), 100_000), &bytesRead)
+	var bytesRead atomic.Int64
+	s := counted(randomTable(rand.New(rand.NewPCG(2, 2)), 100_000), &bytesRead)
 	page, total, err := s.Page(t.Context(), table.Query{}, 99_990, 100)
 	require.NoError(t, err)
 	assert.Equal(t, 10, page.Len())
 	assert.Equal(t, 100_000, total)
-	assert.Less(t, bytesRead, 500)
+	assert.Less(t, bytesRead.Load(), int64(500))
 }
 
 var loci = table.Table{Name: "loci", Columns: []table.Column{
@@ -164,7 +170,7 @@ func TestQueries(t *testing.T) {
 		require.NoError(t, err)
 		got := ""
 		for offset := 0; offset < 8; offset += 2 {
-			page, total, err := stored(loci, new(int)).Page(t.Context(), query, offset, 2)
+			page, total, err := stored(loci).Page(t.Context(), query, offset, 2)
 			require.NoError(t, err)
 			assert.Equal(t, len(test.want), total)
 			got += strings.Join(page.Columns[0].Values.(table.Texts), "")
@@ -194,8 +200,8 @@ func TestJSONAndCSV(t *testing.T) {
 	rows := loci.Pick([]int{1, 4})
 	assert.JSONEq(t, `[
 		{"probe": "b", "gene": null, "score": null, "met": false, "samples": {"probe": 0.0002, "x>1,y": 4}},
-		{"probe": "e", "gene": "SOX12", "score": 1e-7, "met": false, "samples": {"probe": null, "x>1,y": 1}}]`, string(rows.AppendJSON(nil)))
-	assert.Equal(t, "[]", string(loci.Pick(nil).AppendJSON(nil)))
+		{"probe": "e", "gene": "SOX12", "score": 1e-7, "met": false, "samples": {"probe": null, "x>1,y": 1}}]`, jsonOf(t, rows))
+	assert.Equal(t, "[]", jsonOf(t, loci.Pick(nil)))
 
 	var text strings.Builder
 	require.NoError(t, rows.Write(&text, table.CSV))
@@ -203,16 +209,17 @@ func TestJSONAndCSV(t *testing.T) {
 }
 
 func TestExportKeepsEveryDigitAcrossBatches(t *testing.T) {
-	const rows = 220_000 // Two batches.
+	const rows = 220_000 // Several batches.
 	want := randomTable(rand.New(rand.NewPCG(3, 3)), rows)
 	var text strings.Builder
-	require.NoError(t, stored(want, new(int)).Export(t.Context(), &text, table.Query{}, table.TSV))
+	require.NoError(t, stored(want).Export(t.Context(), &text, table.Query{}, table.TSV))
 
 	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")[1:]
 	require.Len(t, lines, rows)
 	for i, number := range want.Columns[0].Values.(table.Numbers) {
 		cell, _, _ := strings.Cut(lines[i], "\t")
-		if got, err := strconv.ParseFloat(cell, 64); err != nil || got != number {
+		got, err := strconv.ParseFloat(cell, 64)
+		if err != nil || got != number {
 			t.Fatalf("row %d: wrote %s for %v", i, cell, number)
 		}
 	}
@@ -239,9 +246,9 @@ func TestNarrowColumnsReadBackBitForBit(t *testing.T) {
 		return v
 	}
 	for kind, draw := range map[table.Kind]func() float64{
-		table.KindCount:   func() float64 { return float64(random.IntN(1 << 16)) },
-		table.KindSingle:  func() float64 { return float64(random.Float32()) },
-		table.KindDecimal: written,
+		table.KindCount:  func() float64 { return float64(random.IntN(1 << 16)) },
+		table.KindSingle: func() float64 { return float64(random.Float32()) },
+		table.KindScaled: written,
 	} {
 		usual := make(table.Numbers, 2000)
 		for i := range usual {
@@ -250,11 +257,58 @@ func TestNarrowColumnsReadBackBitForBit(t *testing.T) {
 		assert.Equal(t, kind, table.Narrow(usual).Kind())
 		for _, odd := range []float64{0, math.Copysign(0, -1), -1, 65535, 65536, 0.5, 1e-7, -2147.483648, 2147.483648, 1e300, math.Inf(1), math.NaN()} {
 			usual[7] = odd
-			loaded, err := stored(table.Table{Columns: []table.Column{{Name: "x", Values: usual}}}, new(0)).Load(t.Context())
+			loaded, err := stored(table.Table{Columns: []table.Column{{Name: "x", Values: usual}}}).Load(t.Context())
 			require.NoError(t, err)
 			assert.True(t, slices.EqualFunc(usual, table.Floats(loaded.Columns[0].Values), func(a, b float64) bool {
 				return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
 			}), "%s with %g", kind, odd)
 		}
+	}
+}
+
+// The first release wrote millionths, and repeated names as cells that share a text.
+func TestColumnsOfTheFirstReleaseStillOpen(t *testing.T) {
+	encoded := []string{
+		"\x60\xe3\x16\x00" + "\x00\x00\x00\x80" + "\x01\x00\x00\x80",
+		"\x1a\x00\x00\x00\x01\x00\x00\x00" + "\x18\x00\x00\x00\x02\x00\x00\x00" + "\x1a\x00\x00\x00\x01\x00\x00\x00" + "abc",
+	}
+	s := table.Stored{Len: 3, Fields: []table.Field{{Name: "x", Kind: "decimal"}, {Name: "name", Kind: "text"}}}
+	s.Read = func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
+		for i, r := range ranges {
+			data := encoded[r.Column][r.Offset:]
+			visit(i, []byte(data[:min(len(data), r.Length)]))
+		}
+		return nil
+	}
+	const want = "x\tname\n1.5\tc\nNA\tab\n-2147.483647\tc\n"
+	assert.Equal(t, want, exported(t, s, table.Query{}))
+	whole, err := s.Load(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, want, written(t, whole))
+}
+
+func TestSearchLooksInEveryColumnOfText(t *testing.T) {
+	s := stored(table.Table{Columns: []table.Column{
+		{Name: "probe", Values: table.Texts{"a", "b", "c", "sp"}},
+		{Name: "gene", Values: table.Labels{Names: table.Texts{"WNT1;SP5", "", "Émx"}, Index: []int32{0, 1, 2, 1}}},
+		{Name: "score", Values: table.Numbers{1, 5, 3, 4}},
+	}})
+	for _, test := range []struct {
+		search  string
+		filters []string
+		want    table.Texts
+	}{
+		{"Sp", nil, table.Texts{"sp", "a"}},
+		{" éM ", nil, table.Texts{"c"}},
+		{"5", nil, table.Texts{"a"}},
+		{"sp", []string{"score<2"}, table.Texts{"a"}},
+		{"NA", nil, table.Texts{}},
+		{" ", nil, table.Texts{"b", "sp", "c", "a"}},
+	} {
+		query, err := table.ParseQuery(s.Fields, test.filters, "-score")
+		require.NoError(t, err)
+		page, _, err := s.Page(t.Context(), query.WithSearch(s.Fields, test.search), 0, 10)
+		require.NoError(t, err)
+		assert.Equal(t, test.want, page.Columns[0].Values, test.search)
 	}
 }

@@ -1,0 +1,66 @@
+package table
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+// smallestPlain and largestPlain bound the numbers that are written without an exponent,
+// as they do in JavaScript.
+const (
+	smallestPlain = 1e-6
+	largestPlain  = 1e21
+)
+
+// appendNumber writes a finite number in the fewest digits that read back as it.
+func appendNumber(dst []byte, v float64) []byte {
+	size := math.Abs(v)
+	if size != 0 && (size < smallestPlain || size >= largestPlain) {
+		return strconv.AppendFloat(dst, v, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(dst, v, 'f', -1, 64)
+}
+
+// appendScaledNumber gives what appendNumber does, several times faster, for a number
+// that is known to be exact with that many decimals.
+func appendScaledNumber(dst []byte, v float64, decimals int) []byte {
+	const digitsInWord = 8
+	size := math.Abs(v)
+	units := math.RoundToEven(size * powersOfTen[decimals])
+	if units >= 1e8 || decimals >= digitsInWord || size < smallestPlain {
+		return appendNumber(dst, v)
+	}
+	if v < 0 {
+		dst = append(dst, '-')
+	}
+	// A digit 0 is a zero byte, so counting zero bits finds those at either end.
+	digits := eightDigits(uint32(units))
+	wholeDigits := digitsInWord - decimals
+	leadingZeros := min(bits.TrailingZeros64(digits)/8, wholeDigits-1)
+	dst = appendDigits(dst, digits>>(8*leadingZeros), wholeDigits-leadingZeros)
+
+	fraction := digits >> (8 * wholeDigits)
+	if fraction != 0 {
+		dst = append(dst, '.')
+		dst = appendDigits(dst, fraction, (bits.Len64(fraction)+7)/8)
+	}
+	return dst
+}
+
+// eightDigits returns the decimal digits of n < 10⁸, one to a byte, with the first in the
+// lowest byte. Each step halves every group of digits at once, and divides by multiplying.
+func eightDigits(n uint32) uint64 {
+	fours := uint64(n/10_000) | uint64(n%10_000)<<32
+	hundreds := fours * 10486 >> 20 & 0x0000007f_0000007f // 10486 / 2²⁰ ≈ 1/100
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0x000f_000f_000f_000f // 103 / 2¹⁰ ≈ 1/10
+	return tens | (twos-10*tens)<<8
+}
+
+// appendDigits writes the first count of the digits in a word.
+func appendDigits(dst []byte, digits uint64, count int) []byte {
+	const asciiZeros = 0x30303030_30303030
+	return binary.LittleEndian.AppendUint64(dst, digits|asciiZeros)[:len(dst)+count]
+}
