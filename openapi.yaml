@@ -66,11 +66,11 @@ paths:
           schema: { $ref: "#/components/schemas/Decimal" }
         - name: log_base
           in: query
-          description: Of log ratios, which are stored as log2. Defaults to 2, except for a GEO series matrix.
+          description: Of log ratios, which are stored as log2. Defaults to 2, except for GEO's files.
           schema: { type: string, enum: ["2", "10", e], x-go-type: string }
         - name: direction
           in: query
-          description: Of log ratios. Defaults to the first or the third, except for a GEO series matrix.
+          description: Of log ratios. Defaults to the first or the third, except for GEO's files. A sheet's column `direction` sets it for single samples.
           schema: { type: string, enum: [test/reference, reference/test, undigested/digested, digested/undigested], x-go-type: string }
         - name: reference
           in: query
@@ -96,7 +96,7 @@ paths:
           schema: { type: string, examples: ["EMPTY,3XSSC"] }
         - name: platform
           in: query
-          description: Which platform of a GEO series to read. Needed only where the series has several.
+          description: The GEO platform to read, where the files hold several.
           schema: { type: string, maxLength: 255, examples: [GPL4126] }
         - name: class_column
           in: query
@@ -338,6 +338,10 @@ paths:
       tags: [jobs]
       summary: List jobs, newest first
       parameters:
+        - name: project_id
+          in: query
+          description: For the admin, the project whose jobs to list.
+          schema: { type: string, format: uuid }
         - name: experiment_id
           in: query
           schema: { type: string, format: uuid }
@@ -393,7 +397,7 @@ paths:
       operationId: cancelJob
       tags: [jobs]
       summary: Cancel a job
-      description: Answers 409 if the job has already succeeded or failed.
+      description: Answers 409 if the job has already succeeded or failed. The admin may cancel a job of any project.
       responses:
         "200":
           description: The job is cancelled, and will store no results.
@@ -543,6 +547,24 @@ paths:
                 66_G_6,hyper,-0.8625,1,15.405335,1
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/deletions:
+    get:
+      operationId: listDeletions
+      tags: [experiments, jobs]
+      summary: List the experiments and jobs that have been deleted
+      description: With `updated_since` it runs from the oldest deletion to the newest, and misses none.
+      parameters:
+        - $ref: "#/components/parameters/UpdatedSince"
+        - $ref: "#/components/parameters/ListLimit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of deletions.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/DeletionList" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /v1/methods:
     get:
       operationId: listMethods
@@ -628,6 +650,7 @@ paths:
       operationId: replayDelivery
       tags: [webhooks]
       summary: Send an event again
+      description: It starts a new round of tries in place of any that is under way, and enables a disabled webhook.
       responses:
         "202":
           description: The delivery is pending again.
@@ -770,7 +793,7 @@ paths:
     get:
       operationId: getReadiness
       tags: [service]
-      summary: Check that the database answers
+      summary: Check that the database takes a new connection
       security: []
       responses:
         "200": { $ref: "#/components/responses/OK" }
@@ -829,6 +852,7 @@ components:
     ListLimit:
       name: limit
       in: query
+      description: The most items on a page. A page of large items has fewer, so follow `next` until it is null.
       schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
     Cursor:
       name: cursor
@@ -857,7 +881,7 @@ components:
         400 for a malformed request, 401 without a valid key, 403 for one of too low a role, 404 for what
         is unknown or another project's, 408 for a body sent too slowly, 409 for a conflict, 413 past a
         limit of size, 422 for files or parameters that cannot be used, 429 past a limit of rate or
-        queue length, and 503 while the database is away or memory is short.
+        queue length, 503 while the database is away or memory is short, and 507 while a disk is full.
       headers:
         Retry-After:
           description: Seconds after which the same request may succeed. Without it, waiting will not help.
@@ -927,7 +951,7 @@ components:
       properties:
         data:
           type: array
-          description: Wide or long tables, GenePix or Agilent results, GEO series matrices, or zip or tar archives of them.
+          description: Wide or long tables, GenePix, Agilent or NimbleGen results, GEO's files, or zip or tar archives of them.
           items: { type: string, format: binary }
         samples:
           type: string
@@ -1040,7 +1064,7 @@ components:
         file: { type: string }
         format:
           type: string
-          description: "`wide`, `long`, `genepix`, `agilent`, `geo_series_matrix`, or `experiment` for the one that is extended."
+          description: "`wide`, `long`, `genepix`, `agilent`, `nimblegen_pair`, `nimblegen_xys`, `geo_series_matrix`, `geo_soft`, `geo_sample`, or `experiment` for the one that is extended."
         columns:
           type: object
           description: The header that each field is read from.
@@ -1293,6 +1317,30 @@ components:
           items: { $ref: "#/components/schemas/Job" }
         next: { $ref: "#/components/schemas/Next" }
 
+    Deletion:
+      type: object
+      required: [id, resource, external_id, updated_at]
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: The id that the experiment or the job had.
+        resource: { type: string, enum: [experiment, job] }
+        external_id: { type: [string, "null"] }
+        updated_at:
+          type: string
+          format: date-time
+          description: When it was deleted.
+
+    DeletionList:
+      type: object
+      required: [items, next]
+      properties:
+        items:
+          type: array
+          items: { $ref: "#/components/schemas/Deletion" }
+        next: { $ref: "#/components/schemas/Next" }
+
     TablePage:
       type: object
       required: [items, total, next]
@@ -1504,7 +1552,7 @@ components:
 
     Usage:
       type: object
-      description: Of what the project has now. Deleting an experiment takes its part off.
+      description: Of what the project has now. Deleting an experiment or a job takes its part off.
       required: [experiments, jobs, unfinished_jobs, job_seconds, stored_bytes]
       properties:
         experiments: { type: integer }
@@ -1613,8 +1661,12 @@ components:
 
     Webhook:
       type: object
-      required: [id, url, created_at]
+      required: [id, url, created_at, disabled_at]
       properties:
+        disabled_at:
+          type: [string, "null"]
+          format: date-time
+          description: When its receiver answered 410. Nothing is then sent until a delivery is replayed.
         id: { type: string, format: uuid }
         url: { type: string }
         secret:

@@ -49,13 +49,17 @@ func (j *Job) Err() error {
 	if j.FinishedAt == nil || j.State == JobStateSucceeded {
 		return nil
 	}
-	return fmt.Errorf("%w: %s", ErrJobUnsuccessful, *cmp.Or(j.Error, new("it was cancelled")))
+	if j.Error == nil {
+		return fmt.Errorf("%w: it was cancelled", ErrJobUnsuccessful)
+	}
+	return fmt.Errorf("%w: %s", ErrJobUnsuccessful, *j.Error)
 }
 
 // Rows reads a result table to its end, a page of params.Limit at a time.
 func (c *ClientWithResponses) Rows(ctx context.Context, job ID, table string, params GetJobTableParams) ([]map[string]any, error) {
 	var rows []map[string]any
-	for start := *cmp.Or(params.Offset, new(0)); ; params.Offset = new(start + len(rows)) {
+	start := *cmp.Or(params.Offset, new(0))
+	for {
 		response, err := c.GetJobTableWithResponse(ctx, job, table, &params)
 		if err != nil {
 			return nil, err
@@ -64,8 +68,10 @@ func (c *ClientWithResponses) Rows(ctx context.Context, job ID, table string, pa
 		if err != nil {
 			return nil, err
 		}
-		if rows = append(rows, page.Items...); page.Next == nil {
+		rows = append(rows, page.Items...)
+		if page.Next == nil {
 			return rows, nil
 		}
+		params.Offset = new(start + len(rows))
 	}
 }

@@ -31,6 +31,24 @@ func (e Decimal) Valid() bool {
 	}
 }
 
+// Defines values for DeletionResource.
+const (
+	DeletionResourceExperiment DeletionResource = "experiment"
+	DeletionResourceJob        DeletionResource = "job"
+)
+
+// Valid indicates whether the value is a known member of the DeletionResource enum.
+func (e DeletionResource) Valid() bool {
+	switch e {
+	case DeletionResourceExperiment:
+		return true
+	case DeletionResourceJob:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for DeliveryState.
 const (
 	DeliveryStateDelivered DeliveryState = "delivered"
@@ -336,7 +354,7 @@ type ArrayOrigin struct {
 	Columns map[string]string `json:"columns"`
 	File    string            `json:"file"`
 
-	// Format `wide`, `long`, `genepix`, `agilent`, `geo_series_matrix`, or `experiment` for the one that is extended.
+	// Format `wide`, `long`, `genepix`, `agilent`, `nimblegen_pair`, `nimblegen_xys`, `geo_series_matrix`, `geo_soft`, `geo_sample`, or `experiment` for the one that is extended.
 	Format string `json:"format"`
 	Sample string `json:"sample"`
 }
@@ -394,6 +412,29 @@ type Caller struct {
 
 // Decimal defines model for Decimal.
 type Decimal string
+
+// Deletion defines model for Deletion.
+type Deletion struct {
+	ExternalID *string `json:"external_id"`
+
+	// ID The id that the experiment or the job had.
+	ID       openapi_types.UUID `json:"id"`
+	Resource DeletionResource   `json:"resource"`
+
+	// UpdatedAt When it was deleted.
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// DeletionResource defines model for Deletion.Resource.
+type DeletionResource string
+
+// DeletionList defines model for DeletionList.
+type DeletionList struct {
+	Items []Deletion `json:"items"`
+
+	// Next The URL of the next page, relative to the server.
+	Next *Next `json:"next"`
+}
 
 // Delivery defines model for Delivery.
 type Delivery struct {
@@ -770,7 +811,7 @@ type Project struct {
 	ID        openapi_types.UUID `json:"id"`
 	Name      string             `json:"name"`
 
-	// Usage Of what the project has now. Deleting an experiment takes its part off.
+	// Usage Of what the project has now. Deleting an experiment or a job takes its part off.
 	//
 	// Examples: {"experiments":12,"job_seconds":31.5,"jobs":40,"stored_bytes":1250000000,"unfinished_jobs":1}
 	Usage Usage `json:"usage"`
@@ -908,7 +949,7 @@ type TablePage struct {
 
 // UploadForm Any file may be gzipped, and any table may be an xlsx workbook. Other parts are the route's parameters.
 type UploadForm struct {
-	// Data Wide or long tables, GenePix or Agilent results, GEO series matrices, or zip or tar archives of them.
+	// Data Wide or long tables, GenePix, Agilent or NimbleGen results, GEO's files, or zip or tar archives of them.
 	Data *[]openapi_types.File `json:"data,omitempty"`
 
 	// Genes A BED6 or refFlat file, by which they get the genes that start within 5 kb.
@@ -925,7 +966,7 @@ type UploadForm struct {
 	AdditionalProperties map[string]string   `json:"-"`
 }
 
-// Usage Of what the project has now. Deleting an experiment takes its part off.
+// Usage Of what the project has now. Deleting an experiment or a job takes its part off.
 //
 // Examples: {"experiments":12,"job_seconds":31.5,"jobs":40,"stored_bytes":1250000000,"unfinished_jobs":1}
 type Usage struct {
@@ -938,8 +979,11 @@ type Usage struct {
 
 // Webhook defines model for Webhook.
 type Webhook struct {
-	CreatedAt time.Time          `json:"created_at"`
-	ID        openapi_types.UUID `json:"id"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// DisabledAt When its receiver answered 410. Nothing is then sent until a delivery is replayed.
+	DisabledAt *time.Time         `json:"disabled_at"`
+	ID         openapi_types.UUID `json:"id"`
 
 	// Secret Only in the answer that makes it.
 	Secret string `json:"secret,omitempty"`
@@ -994,7 +1038,22 @@ type ProblemApplicationProblemPlusJSON = Problem
 // ListAuditLogParams defines parameters for ListAuditLog.
 type ListAuditLogParams struct {
 	ProjectID *openapi_types.UUID `form:"project_id,omitempty" json:"project_id,omitempty"`
-	Limit     *ListLimit          `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor Where the page starts. Follow `next` rather than setting it.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListDeletionsParams defines parameters for ListDeletions.
+type ListDeletionsParams struct {
+	// UpdatedSince Only those changed at or after this time, oldest change first. To miss no change, pass the latest
+	// `updated_at` that you have seen in such a list.
+	UpdatedSince *UpdatedSince `form:"updated_since,omitempty" json:"updated_since,omitempty"`
+
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1018,7 +1077,9 @@ type ListExperimentsParams struct {
 	// UpdatedSince Only those changed at or after this time, oldest change first. To miss no change, pass the latest
 	// `updated_at` that you have seen in such a list.
 	UpdatedSince *UpdatedSince `form:"updated_since,omitempty" json:"updated_since,omitempty"`
-	Limit        *ListLimit    `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1039,10 +1100,10 @@ type CreateExperimentParams struct {
 	// Decimal Needed only where a column does not show it, as with `12,345`.
 	Decimal *Decimal `form:"decimal,omitempty" json:"decimal,omitempty"`
 
-	// LogBase Of log ratios, which are stored as log2. Defaults to 2, except for a GEO series matrix.
+	// LogBase Of log ratios, which are stored as log2. Defaults to 2, except for GEO's files.
 	LogBase *string `form:"log_base,omitempty" json:"log_base,omitempty"`
 
-	// Direction Of log ratios. Defaults to the first or the third, except for a GEO series matrix.
+	// Direction Of log ratios. Defaults to the first or the third, except for GEO's files. A sheet's column `direction` sets it for single samples.
 	Direction *string `form:"direction,omitempty" json:"direction,omitempty"`
 
 	// Reference The sample sheet's own words for the reference channel, separated by commas. `*` stands for any text.
@@ -1061,7 +1122,7 @@ type CreateExperimentParams struct {
 	// Excluded Probes to leave out of every analysis, such as blanks, listed in the same way.
 	Excluded *string `form:"excluded,omitempty" json:"excluded,omitempty"`
 
-	// Platform Which platform of a GEO series to read. Needed only where the series has several.
+	// Platform The GEO platform to read, where the files hold several.
 	Platform *string `form:"platform,omitempty" json:"platform,omitempty"`
 
 	// ClassColumn The column of the sample sheet, or the characteristic of a GEO series, that holds each sample's class.
@@ -1108,6 +1169,8 @@ type IdentifyFileParams struct {
 
 // ListJobsParams defines parameters for ListJobs.
 type ListJobsParams struct {
+	// ProjectID For the admin, the project whose jobs to list.
+	ProjectID    *openapi_types.UUID `form:"project_id,omitempty" json:"project_id,omitempty"`
 	ExperimentID *openapi_types.UUID `form:"experiment_id,omitempty" json:"experiment_id,omitempty"`
 	State        *JobState           `form:"state,omitempty" json:"state,omitempty"`
 	Method       *string             `form:"method,omitempty" json:"method,omitempty"`
@@ -1119,7 +1182,9 @@ type ListJobsParams struct {
 	// UpdatedSince Only those changed at or after this time, oldest change first. To miss no change, pass the latest
 	// `updated_at` that you have seen in such a list.
 	UpdatedSince *UpdatedSince `form:"updated_since,omitempty" json:"updated_since,omitempty"`
-	Limit        *ListLimit    `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1172,6 +1237,7 @@ type GetJobTableParams struct {
 
 // ListProjectsParams defines parameters for ListProjects.
 type ListProjectsParams struct {
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
 	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
@@ -1180,6 +1246,7 @@ type ListProjectsParams struct {
 
 // ListKeysParams defines parameters for ListKeys.
 type ListKeysParams struct {
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
 	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
@@ -1189,7 +1256,9 @@ type ListKeysParams struct {
 // ListDeliveriesParams defines parameters for ListDeliveries.
 type ListDeliveriesParams struct {
 	State *DeliveryState `form:"state,omitempty" json:"state,omitempty"`
-	Limit *ListLimit     `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Limit The most items on a page. A page of large items has fewer, so follow `next` until it is null.
+	Limit *ListLimit `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor Where the page starts. Follow `next` rather than setting it.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`

@@ -172,8 +172,8 @@ func BenchmarkLists(b *testing.B) {
 	for _, jobs := range []int{100, 100_000} {
 		h := start(b)
 		first := h.mlda(h.store(small(b)), params{"baseline": "sensitive"})
-		// The copies get their tables too, and times of their own rather than one turn each.
-		h.exec(`ALTER TABLE jobs DISABLE TRIGGER take_turn`)
+		// The copies get their tables too, and times of their own rather than from the project's clock.
+		h.exec(`ALTER TABLE jobs DISABLE TRIGGER record_change`)
 		h.exec(`INSERT INTO jobs (id, project_id, experiment_id, external_id, metadata, pairs, storage_limit, method, params, samples, input_sha256, state, summary, updated_at, finished_at)
 			SELECT gen_random_uuid(), project_id, experiment_id, 'J' || n, jsonb_build_object('order', n), text_pairs(jsonb_build_object('order', n)), storage_limit,
 				method, params, samples, input_sha256, state, summary,

@@ -3,8 +3,10 @@ package e2e_test
 import (
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -146,4 +148,56 @@ func TestRestoredDumpServesIdenticalResults(t *testing.T) {
 		assert.Equal(t, h.get(path), restored.get(path), path)
 	}
 	assert.Equal(t, h.tsv(job, "scores"), restored.tsv(restored.mlda(e, job.Params), "scores"))
+}
+
+// largeSheetParts is an experiment with that many samples, and 20 columns in its sheet.
+func largeSheetParts(samples int) []api.Part {
+	var table, sheetText strings.Builder
+	table.WriteString("probe")
+	sheetText.WriteString("sample\tclass")
+	for c := range 20 {
+		fmt.Fprintf(&sheetText, "\tcharacteristic_%d", c)
+	}
+	for s := range samples {
+		fmt.Fprintf(&table, "\tS%d", s)
+		fmt.Fprintf(&sheetText, "\nS%d\t%s", s, []string{"sensitive", "resistant"}[s%2])
+		for c := range 20 {
+			fmt.Fprintf(&sheetText, "\tvalue %d", (s*c)%97)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for p := range 30 {
+		fmt.Fprintf(&table, "\np%d", p)
+		for range samples {
+			fmt.Fprintf(&table, "\t%.3f", random.NormFloat64())
+		}
+	}
+	return []api.Part{data(table.String() + "\n"), sheet(sheetText.String() + "\n")}
+}
+
+const ratioJob = `{"method": "ratio", "params": {"baseline": "sensitive"}}`
+
+func TestJobsWithLargeSheetsMakeShortPagesAndCountAsStorage(t *testing.T) {
+	const jobs = 8
+	h := start(t, withWorkers(0))
+	e := h.upload(largeSheetParts(1000)...)
+	plain := h.unchecked() // The check of such answers takes seconds.
+	for range jobs {
+		create[struct{}](plain, experimentPath(e)+"/jobs", ratioJob)
+	}
+	assert.Greater(t, decode[api.Caller](t, h.get("/v1/me")).Project.Usage.StoredBytes, int64(jobs*500_000))
+
+	type item struct{ ID string }
+	type page struct{ Items []item }
+	assert.Less(t, len(decode[page](t, plain.get("/v1/jobs?limit=1000")).Items), jobs)
+	newestFirst := listAll[item](plain, "/v1/jobs?limit=1000")
+	oldestFirst := listAll[item](plain, "/v1/jobs?limit=1000&updated_since=2000-01-01T00:00:00Z")
+	slices.Reverse(oldestFirst)
+	assert.Len(t, newestFirst, jobs)
+	assert.Equal(t, newestFirst, oldestFirst)
+
+	cramped := startOn(t, h.db, withWorkers(0), func(c *service.Config) { c.MemoryBytes = 8 << 20 })
+	assert.Len(t, decode[page](t, cramped.get("/v1/jobs")).Items, 1)
+	tiny := startOn(t, h.db, withWorkers(0), func(c *service.Config) { c.MemoryBytes = 1 << 20 })
+	tiny.assertLimit(tiny.send(http.MethodGet, experimentPath(e), ""), http.StatusRequestEntityTooLarge, "", "too large for this server")
 }

@@ -79,6 +79,28 @@ func TestPollingByTimeMissesNoChange(t *testing.T) {
 	}, "every job is seen to end")
 }
 
+func TestPollingLearnsOfDeletions(t *testing.T) {
+	admin := start(t, withWorkers(0))
+	_, h := admin.newProject("lab")
+	e := h.uploadWith(api.CreateExperimentParams{ExternalID: new("E-1")}, h.parts(small(t))...)
+	jobs := []*api.Job{h.post(e), h.post(e), h.post(e)}
+	since := "?limit=1&updated_since=" + url.QueryEscape(jobs[2].UpdatedAt.Add(time.Microsecond).Format(time.RFC3339Nano))
+	h.send(http.MethodDelete, jobPath(jobs[2]), "")
+	h.send(http.MethodDelete, experimentPath(e), "")
+
+	deletions := listAll[api.Deletion](h, "/v1/deletions"+since)
+	require.Len(t, deletions, 4)
+	for i, id := range []uuid.UUID{jobs[2].ID, jobs[0].ID, jobs[1].ID, e.ID} {
+		assert.Equal(t, id, deletions[i].ID)
+	}
+	assert.Equal(t, api.DeletionResourceJob, deletions[0].Resource)
+	assert.Equal(t, api.DeletionResourceExperiment, deletions[3].Resource)
+	assert.Equal(t, e.ExternalID, deletions[3].ExternalID)
+
+	assert.Empty(t, listAll[api.Job](h, "/v1/jobs"+since), "the other lists show nothing new to their pollers")
+	assert.Empty(t, listAll[api.Deletion](admin, "/v1/deletions"))
+}
+
 func TestFiftyRetriesMakeOneResource(t *testing.T) {
 	h := start(t, withWorkers(0))
 	_, other := h.newProject("other")

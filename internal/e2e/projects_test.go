@@ -16,18 +16,14 @@ import (
 	"dmh/internal/testing/pgtest"
 )
 
-func (h *harness) exec(statement string, args ...any) {
-	h.tb.Helper()
-	_, err := h.db.Pool().Exec(h.tb.Context(), statement, args...)
-	require.NoError(h.tb, err)
-}
-
 func TestEveryRouteRefusesEveryWrongKey(t *testing.T) {
 	admin := start(t, withLocalWebhooks)
 	keys, owner := admin.newProject("owner")
 	_, stranger := admin.newProject("stranger")
 	issue := func(role string) api.Key { return create[api.Key](admin, keys, `{"role": "`+role+`"}`) }
-	reader, revoked, expired := issue("reader"), issue("writer"), issue("writer")
+	reader := issue("reader")
+	revoked := issue("writer")
+	expired := issue("writer")
 	require.Equal(t, http.StatusNoContent, admin.send(http.MethodDelete, keys+"/"+revoked.ID.String(), "").status)
 	admin.exec(`UPDATE keys SET expires_at = now() WHERE id = $1`, expired.ID)
 
@@ -38,13 +34,14 @@ func TestEveryRouteRefusesEveryWrongKey(t *testing.T) {
 		"experiments/{id}", "experiments/"+e.ID.String(), "jobs/{id}", "jobs/"+job.ID.String(), "{table}", "loci", "{figure}", "scores.svg",
 		"webhooks/{id}", "webhooks/"+hook.ID.String(), "deliveries/{id}", "deliveries/"+owner.deliveries(hook)[0].ID.String(),
 		"/v1/projects/{id}/keys", keys, "{key_id}", reader.ID.String())
+	bodies := map[string]string{http.MethodPost: `{"method": "mlda"}`, http.MethodPatch: `{}`}
 	changes := pgtest.Count(t, admin.db, "audit_log")
 
 	for template, item := range loadSpec(t).Paths.Map() {
 		for method := range item.Operations() {
-			path, body := fill.Replace(template), map[string]string{http.MethodPost: `{"method": "mlda"}`, http.MethodPatch: `{}`}[method]
+			path := fill.Replace(template)
 			expect := func(h *harness, status int) {
-				assert.Equal(t, status, h.send(method, path, body).status, "%s %s", method, template)
+				assert.Equal(t, status, h.send(method, path, bodies[method]).status, "%s %s", method, template)
 			}
 			if !strings.HasPrefix(path, "/v1") {
 				expect(admin.as(""), http.StatusOK)
@@ -66,7 +63,9 @@ func TestEveryRouteRefusesEveryWrongKey(t *testing.T) {
 				expect(stranger, http.StatusForbidden)
 			case path != template:
 				expect(stranger, http.StatusNotFound)
-				expect(admin, http.StatusNotFound)
+				if !strings.HasSuffix(path, "/cancel") {
+					expect(admin, http.StatusNotFound)
+				}
 			case method == http.MethodGet:
 				assert.NotRegexp(t, e.ID.String()+"|"+hook.ID.String(), stranger.get(path), path)
 			}
@@ -82,6 +81,25 @@ func TestEveryRouteRefusesEveryWrongKey(t *testing.T) {
 	for _, key := range []string{testKey, owner.key, stranger.key, reader.Key, revoked.Key, expired.Key} {
 		assert.False(t, strings.Contains(everything, key) || strings.Contains(everything, hex.EncodeToString([]byte(key))))
 	}
+}
+
+func TestOnlyTheAdminListsAndCancelsAnotherProjectsJobs(t *testing.T) {
+	admin := start(t, withWorkers(0))
+	_, owner := admin.newProject("owner")
+	_, stranger := admin.newProject("stranger")
+	job := owner.post(owner.store(small(t)))
+	project := decode[api.Caller](t, owner.get("/v1/me")).Project.ID.String()
+
+	assert.Empty(t, listAll[api.Job](admin, "/v1/jobs"))
+	assert.Equal(t, []api.Job{*job}, listAll[api.Job](admin, "/v1/jobs?project_id="+project))
+	assert.Equal(t, http.StatusForbidden, stranger.send(http.MethodGet, "/v1/jobs?project_id="+project, "").status)
+	assert.Equal(t, http.StatusNotFound, admin.send(http.MethodGet, "/v1/jobs?project_id="+job.ID.String(), "").status)
+
+	assert.Equal(t, http.StatusOK, admin.send(http.MethodPost, jobPath(job)+"/cancel", "").status)
+	assert.Equal(t, api.JobStateCancelled, owner.await(job).State)
+	latest := listAll[api.AuditEntry](admin, "/v1/audit?project_id="+project)[0]
+	assert.Equal(t, "job.cancel", latest.Action)
+	assert.Nil(t, latest.KeyID)
 }
 
 func TestKeyAsABasicPassword(t *testing.T) {
@@ -125,10 +143,16 @@ func TestAuditLogAndUsageFollowEachChange(t *testing.T) {
 	h.send(http.MethodPatch, experimentPath(e), `{"name": "new"}`, "X-Request-Id", "renaming")
 
 	var stored int64
-	require.NoError(t, admin.db.Pool().QueryRow(t.Context(), `SELECT sum(length(data)) FROM table_columns`).Scan(&stored))
+	row := admin.db.Pool().QueryRow(t.Context(), `
+		SELECT (SELECT sum(length(data)) FROM table_columns) + octet_length(samples::text) + octet_length(params::text) FROM jobs`)
+	require.NoError(t, row.Scan(&stored))
 	usage := me().Usage
 	assert.Equal(t, api.Usage{Experiments: 1, Jobs: 1, JobSeconds: usage.JobSeconds, StoredBytes: stored}, usage)
 	assert.Greater(t, stored, uploaded)
+
+	assert.Equal(t, http.StatusNoContent, h.send(http.MethodDelete, jobPath(job), "").status)
+	assert.Equal(t, http.StatusNotFound, h.send(http.MethodGet, jobPath(job)+"/loci", "").status)
+	assert.Equal(t, api.Usage{Experiments: 1, StoredBytes: uploaded}, me().Usage)
 	h.send(http.MethodDelete, experimentPath(e), "")
 	assert.Zero(t, me().Usage)
 
@@ -138,19 +162,7 @@ func TestAuditLogAndUsageFollowEachChange(t *testing.T) {
 	for _, entry := range entries {
 		actions = append(actions, entry.Action)
 	}
-	require.Equal(t, []string{"project.create", "key.create", "experiment.create", "job.create", "experiment.update", "experiment.delete"}, actions)
+	want := []string{"project.create", "key.create", "experiment.create", "job.create", "experiment.update", "job.delete", "experiment.delete"}
+	require.Equal(t, want, actions)
 	assert.Equal(t, []any{"renaming", e.ID, &entries[1].ResourceID}, []any{entries[4].RequestID, entries[4].ResourceID, entries[4].KeyID})
-}
-
-// listAll follows a list to its end.
-func listAll[T any](h *harness, path string) (items []T) {
-	h.tb.Helper()
-	for next := &path; next != nil; {
-		page := decode[struct {
-			Items []T
-			Next  *string
-		}](h.tb, h.get(*next))
-		items, next = append(items, page.Items...), page.Next
-	}
-	return items
 }

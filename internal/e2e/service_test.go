@@ -5,7 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"dmh/internal/testing/pgtest"
+
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -64,6 +67,14 @@ func TestMetricsCountRequestsUploadsAndJobs(t *testing.T) {
 func TestReadinessFollowsTheDatabase(t *testing.T) {
 	h := start(t, withWorkers(0))
 	h.get("/readyz")
+	// The pool keeps the connections that it has, and only new ones fail.
+	outside, err := pgx.Connect(t.Context(), pgtest.URL(t))
+	require.NoError(t, err)
+	defer outside.Close(t.Context())
+	_, err = outside.Exec(t.Context(), `ALTER DATABASE `+h.db.Pool().Config().ConnConfig.Database+` ALLOW_CONNECTIONS false`)
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusServiceUnavailable, h.send(http.MethodGet, "/readyz", "").status)
+
 	h.db.Close()
 	assert.Equal(t, http.StatusServiceUnavailable, h.send(http.MethodGet, "/readyz", "").status)
 	h.get("/healthz")

@@ -15,6 +15,7 @@ import (
 
 	"dmh/api"
 	"dmh/internal/service"
+	"dmh/internal/store"
 )
 
 func withLocalWebhooks(c *service.Config) {
@@ -34,8 +35,8 @@ type event struct {
 	body   []byte
 }
 
-func newReceiver(t *testing.T) *receiver {
-	t.Helper()
+func newReceiver(tb testing.TB) *receiver {
+	tb.Helper()
 	r := &receiver{events: make(chan event, 100)}
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
@@ -45,7 +46,7 @@ func newReceiver(t *testing.T) *receiver {
 			r.events <- event{request.Header, body}
 		}
 	}))
-	t.Cleanup(r.Close)
+	tb.Cleanup(r.Close)
 	return r
 }
 
@@ -90,7 +91,10 @@ func TestEventsAreSignedLoggedAndReplayed(t *testing.T) {
 }
 
 func TestFaultyReceiversDelayNoJobAndGetTheirEventsLater(t *testing.T) {
-	down, slow, redirecting, elsewhere := newReceiver(t), newReceiver(t), newReceiver(t), newReceiver(t)
+	down := newReceiver(t)
+	slow := newReceiver(t)
+	redirecting := newReceiver(t)
+	elsewhere := newReceiver(t)
 	down.Close()
 	woken := make(chan struct{})
 	slow.fault.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -129,4 +133,107 @@ func TestFaultyReceiversDelayNoJobAndGetTheirEventsLater(t *testing.T) {
 		}
 	}
 	assert.Empty(t, elsewhere.events)
+}
+
+// refuse makes a receiver answer with a status, and with headers that come in pairs.
+func (r *receiver) refuse(status int, headers ...string) {
+	r.fault.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		for i := 0; i < len(headers); i += 2 {
+			w.Header().Set(headers[i], headers[i+1])
+		}
+		w.WriteHeader(status)
+	})))
+}
+
+func (h *harness) register(r *receiver) api.Webhook {
+	h.tb.Helper()
+	return create[api.Webhook](h, "/v1/webhooks", `{"url": "`+r.URL+`"}`)
+}
+
+// cancelledJob is the quickest way to an event.
+func (h *harness) cancelledJob(e *api.Experiment) {
+	h.tb.Helper()
+	require.Equal(h.tb, http.StatusOK, h.send(http.MethodPost, jobPath(h.post(e))+"/cancel", "").status)
+}
+
+func TestReplaysLeaveOneRoundOfTries(t *testing.T) {
+	r := newReceiver(t)
+	r.refuse(http.StatusInternalServerError)
+	h := start(t, withLocalWebhooks, withWorkers(0))
+	hook := h.register(r)
+	h.cancelledJob(h.store(small(t)))
+	for range 5 {
+		create[api.Delivery](h, "/v1/deliveries/"+h.deliveries(hook)[0].ID.String()+"/replay", "")
+	}
+	assert.NotContains(t, h.get("/metrics"), "dmh_webhook_oldest_pending_age_seconds 0\n")
+
+	startOn(t, h.db, withLocalWebhooks)
+	eventually(t, func() bool {
+		return h.count(`SELECT count(*) FROM river_job WHERE kind = 'webhook' AND state = 'completed'`) == 5
+	}, "the first five rounds end")
+	eventually(t, func() bool { return len(h.deliveries(hook)[0].Tries) > 0 }, "the last one goes on")
+}
+
+func TestReceiverThatIsGoneGetsNothingUntilAReplay(t *testing.T) {
+	r := newReceiver(t)
+	r.refuse(http.StatusGone)
+	h := start(t, withLocalWebhooks)
+	hook := h.register(r)
+	e := h.store(small(t))
+	h.mlda(e, params{"baseline": "sensitive"})
+	eventually(t, func() bool { return len(h.deliveries(hook)[0].Tries) > 0 }, "it is tried")
+	assert.NotNil(t, decode[api.WebhookList](t, h.get("/v1/webhooks")).Items[0].DisabledAt)
+
+	r.fault.Store(nil)
+	h.mlda(e, params{"baseline": "sensitive"})
+	deliveries := h.deliveries(hook)
+	for _, delivery := range deliveries {
+		assert.Equal(t, api.DeliveryStateFailed, delivery.State)
+	}
+	create[api.Delivery](h, "/v1/deliveries/"+deliveries[1].ID.String()+"/replay", "")
+	assert.Equal(t, deliveries[1].ID.String(), (<-r.events).header.Get("webhook-id"))
+	assert.Nil(t, decode[api.WebhookList](t, h.get("/v1/webhooks")).Items[0].DisabledAt)
+	assert.Empty(t, h.deliveries(hook)[0].Tries)
+}
+
+func TestRetryAfterHoldsBackAllOfAWebhooksEvents(t *testing.T) {
+	r := newReceiver(t)
+	r.refuse(http.StatusTooManyRequests, "Retry-After", "3600")
+	h := start(t, withLocalWebhooks)
+	hook := h.register(r)
+	e := h.store(small(t))
+	h.mlda(e, params{"baseline": "sensitive"})
+	eventually(t, func() bool { return len(h.deliveries(hook)[0].Tries) > 0 }, "it is tried")
+	h.mlda(e, params{"baseline": "sensitive"})
+
+	eventually(t, func() bool {
+		return h.count(`SELECT count(*) FROM river_job WHERE scheduled_at > now() + interval '50 minutes'`) == 2
+	}, "both events wait for the hour")
+	deliveries := h.deliveries(hook)
+	assert.Empty(t, deliveries[0].Tries)
+	assert.Len(t, deliveries[1].Tries, 1)
+}
+
+func TestSlowReceiverDelaysNoOtherProjectsEvent(t *testing.T) {
+	slow := newReceiver(t)
+	quick := newReceiver(t)
+	woken := make(chan struct{})
+	slow.fault.Store(new(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-woken })))
+	h := start(t, withLocalWebhooks, withWorkers(0))
+	_, other := h.newProject("other")
+	for range store.MaxWebhooks {
+		h.register(slow)
+	}
+	other.register(quick)
+	e := h.store(small(t))
+	for range 30 { // Their 600 events outnumber the senders.
+		h.cancelledJob(e)
+	}
+	other.cancelledJob(other.store(small(t)))
+
+	startOn(t, h.db, withLocalWebhooks)
+	defer close(woken)
+	<-quick.events
+	const ended = `SELECT count(*) FROM deliveries WHERE tries <> '[]' AND state = 'pending'`
+	assert.Zero(t, h.count(ended), "it came before any send to the slow receiver had timed out")
 }

@@ -87,13 +87,19 @@ type Outline struct {
 	Probes            int
 	Controls, Islands int   // among the probes that are not excluded
 	Values            int64 // the intensities and ratios
+	TextBytes         int64 // of the probes' names and annotation
 }
 
 // WorkingBytes estimates the most memory that any work on the experiment takes: the
 // measurements, two derived copies, and the probes' annotation and results.
 func (o Outline) WorkingBytes() int64 {
-	const perValue, perProbe, fixed = 3 * 8, 500, 8 << 20
-	return perValue*o.Values + perProbe*int64(o.Probes) + fixed
+	const (
+		perValue    = 3 * 8
+		perProbe    = 500
+		perTextByte = 3 // as it is read, as it is held, and as a result's column is written
+		fixed       = 8 << 20
+	)
+	return perValue*o.Values + perProbe*int64(o.Probes) + perTextByte*o.TextBytes + fixed
 }
 
 // Outline counts the experiment's probes.
@@ -112,6 +118,11 @@ func (e *Experiment) Outline() Outline {
 		}
 	}
 	outline.Islands = len(islands)
+	for _, column := range [][]string{p.Names, p.Island, p.Gene, p.Chrom} {
+		for _, text := range column {
+			outline.TextBytes += int64(len(text))
+		}
+	}
 	for _, array := range e.Arrays {
 		outline.Values += int64(len(array.Values) * outline.Probes)
 	}

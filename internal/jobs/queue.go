@@ -1,8 +1,8 @@
 // Package jobs runs the analyses and sends the events that the store queues on River.
 //
-// River only delivers attempts. What happens to a job is decided on its own row,
-// which a worker may change only while its attempt is the current one, so an
-// attempt that is delivered twice or outlives its replacement does no harm.
+// River hands out turns, and in each a worker starts the job that most deserves it. What happens
+// to a job is decided on its own row, which a worker may change only while its attempt is the
+// current one, so an attempt that outlives its replacement does no harm.
 package jobs
 
 import (
@@ -30,6 +30,9 @@ const (
 	// With River's own second, a job whose notice is missed would wait longer than it runs.
 	fetchPollInterval = 50 * time.Millisecond
 
+	// spareWorkers is how many projects a process lets in beside those that hold its workers.
+	spareWorkers = 16
+
 	// sendTimeout is also when River takes a dead worker's event back.
 	sendTimeout = 2 * webhook.Timeout
 )
@@ -39,8 +42,8 @@ type RunFunc func(context.Context, analysis.Plan, *experiment.Experiment, analys
 
 // Config sets up a queue.
 type Config struct {
-	// Workers is the number of jobs that this process runs at once. With 0 it
-	// only queues them, for other processes to run.
+	// Workers is the number of jobs that this process runs at once, apart from one for each
+	// project that they shut out. With 0 it only queues jobs, for other processes to run.
 	Workers int
 
 	// Build names this program in the provenance of its jobs.
@@ -51,7 +54,7 @@ type Config struct {
 	DrainTimeout time.Duration
 
 	// StaleAfter is how long a worker may go without a heartbeat before its job
-	// goes to another. Default 15 s.
+	// goes to another, and a process may be silent before its writes are ended. Default 15 s.
 	StaleAfter time.Duration
 
 	// MaxAttempts is how many workers may die on a job before it fails. Default 3.
@@ -71,6 +74,7 @@ type Queue struct {
 	store   *store.Store
 	logger  *slog.Logger
 	river   *river.Client[pgx.Tx]
+	worker  *worker
 	waiters *waiters
 }
 
@@ -82,7 +86,7 @@ func New(config Config, db *store.Store, logger *slog.Logger, registry prometheu
 	if config.Run == nil {
 		config.Run = methods.Run
 	}
-	registry.MustRegister(backlogCollector{db})
+	registry.MustRegister(backlogCollector{store: db, staleAfter: config.StaleAfter})
 
 	riverConfig := &river.Config{
 		FetchCooldown:        store.FetchCooldown,
@@ -93,20 +97,22 @@ func New(config Config, db *store.Store, logger *slog.Logger, registry prometheu
 		Logger:               slog.New(warningsOnly{logger.Handler()}),
 		Workers:              river.NewWorkers(),
 	}
-	river.AddWorker(riverConfig.Workers, &worker{config: config, store: db, logger: logger, durations: newDurations(registry)})
-	river.AddWorker(riverConfig.Workers, &deliverer{store: db, sender: config.Sender, tries: newTries(registry)})
+	analyses := &worker{config: config, store: db, logger: logger, durations: newDurations(registry)}
+	river.AddWorker(riverConfig.Workers, analyses)
+	river.AddWorker(riverConfig.Workers, &deliverer{store: db, sender: config.Sender, lines: &webhookLines{}, tries: newTries(registry)})
 	if config.Workers > 0 {
 		riverConfig.Queues = map[string]river.QueueConfig{
-			river.QueueDefault: {MaxWorkers: config.Workers},
-			store.LastTryQueue: {MaxWorkers: 1, FetchPollInterval: time.Second},
-			store.WebhookQueue: {MaxWorkers: senders, FetchPollInterval: time.Second},
+			string(store.MainLane):        {MaxWorkers: config.Workers},
+			string(store.SpareLane):       {MaxWorkers: spareWorkers, FetchPollInterval: store.SpareAfter},
+			string(store.LastAttemptLane): {MaxWorkers: 1, FetchPollInterval: time.Second},
+			store.WebhookQueue:            {MaxWorkers: senders, FetchPollInterval: time.Second},
 		}
 	}
 	client, err := river.NewClient(riverpgxv5.New(db.Pool()), riverConfig)
 	if err != nil {
 		return nil, fmt.Errorf("setting up the queue: %w", err)
 	}
-	return &Queue{config: config, store: db, logger: logger, river: client, waiters: newWaiters()}, nil
+	return &Queue{config: config, store: db, logger: logger, river: client, worker: analyses, waiters: newWaiters()}, nil
 }
 
 // Run works on jobs until ctx is done and those in hand have drained. Then it
@@ -119,7 +125,7 @@ func (q *Queue) Run(ctx context.Context) error {
 	// Ends are still reported during the drain.
 	listening, stopListening := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopListening()
-	background.Go(func() { q.listen(listening) })
+	background.Go(func() { q.keepListening(listening) })
 
 	if q.config.Workers == 0 {
 		<-ctx.Done()
@@ -132,22 +138,12 @@ func (q *Queue) Run(ctx context.Context) error {
 		return fmt.Errorf("starting the workers: %w", err)
 	}
 	background.Go(func() { q.maintain(ctx) })
+	background.Go(func() {
+		// If the database is away, maintain logs it.
+		every(ctx, store.SpareAfter, func() { _ = q.offerSpareTurns(ctx) })
+	})
 	<-q.river.Stopped()
 	return nil
-}
-
-// every calls step at each interval until ctx is done.
-func every(ctx context.Context, interval time.Duration, step func()) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			step()
-		}
-	}
 }
 
 // warningsOnly drops River's routine messages, which come every few seconds.

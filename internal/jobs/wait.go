@@ -11,8 +11,8 @@ import (
 	"dmh/internal/store"
 )
 
-// recheckInterval bounds the delay when no notice of a job's end arrives: its
-// experiment was deleted, or the listening connection was down.
+// recheckInterval bounds the delay when no notice of a job's end arrives: it
+// was deleted, or the listening connection was down.
 const recheckInterval = time.Second
 
 // Wait returns a job as soon as it has ended. It returns the job as it stands
@@ -21,7 +21,8 @@ func (q *Queue) Wait(ctx context.Context, scope store.Scope, id uuid.UUID, patie
 	ended := q.waiters.add(id)
 	defer q.waiters.remove(id, ended)
 
-	for deadline := time.Now().Add(patience); ; {
+	deadline := time.Now().Add(patience)
+	for {
 		job, err := scope.Job(ctx, id)
 		left := time.Until(deadline)
 		if err != nil || job.State.Ended() || left <= 0 {
@@ -36,17 +37,6 @@ func (q *Queue) Wait(ctx context.Context, scope store.Scope, id uuid.UUID, patie
 			return store.Job{}, ctx.Err()
 		}
 	}
-}
-
-// listen wakes waiters until ctx is done, connecting again when it has to.
-func (q *Queue) listen(ctx context.Context) {
-	connect := func() {
-		if err := q.store.ListenForEnds(ctx, q.waiters.wake); ctx.Err() == nil {
-			q.logger.WarnContext(ctx, "stopped hearing of job ends", "error", err)
-		}
-	}
-	connect()
-	every(ctx, recheckInterval, connect)
 }
 
 // waiters holds a channel for each request that is waiting for a job.

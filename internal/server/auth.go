@@ -48,7 +48,7 @@ func (s *Server) authenticate(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		c, err := s.identify(r)
+		c, err := s.callerWith(r.Context(), secretOf(r))
 		if errors.Is(err, store.ErrNotFound) {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="dmh"`)
 			// Some clients send a password only when asked. A browser is never asked, since
@@ -56,7 +56,8 @@ func (s *Server) authenticate(next http.Handler) http.Handler {
 			if r.Header.Get("Sec-Fetch-Mode") == "" && !strings.HasPrefix(r.UserAgent(), "Mozilla/") {
 				w.Header().Add("WWW-Authenticate", `Basic realm="dmh"`)
 			}
-			err = statusErrorf(http.StatusUnauthorized, "send a key that has not expired or been revoked, as Authorization: Bearer KEY or as a Basic password")
+			err = statusErrorf(http.StatusUnauthorized,
+				"send a key that has not expired or been revoked, as Authorization: Bearer KEY or as a Basic password")
 		}
 		if err == nil {
 			err = s.throttle(c.ProjectID)
@@ -70,23 +71,39 @@ func (s *Server) authenticate(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) identify(r *http.Request) (caller, error) {
-	_, secret, _ := r.BasicAuth()
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		secret = strings.TrimSpace(token)
-	}
-	c := caller{Scope: store.Scope{Store: s.Store, ProjectID: store.DefaultProject, Quota: s.Limits.Quota}, role: store.Admin}
-
-	// Digests have one length, so comparing them does not reveal the key's.
-	switch got, want := sha256.Sum256([]byte(secret)), sha256.Sum256([]byte(s.AdminKey)); {
-	case secret == "" || s.AdminKey == "":
+// callerWith returns store.ErrNotFound for a key that is missing or does not work.
+func (s *Server) callerWith(ctx context.Context, secret string) (caller, error) {
+	if secret == "" || s.AdminKey == "" {
 		return caller{}, store.ErrNotFound
-	case subtle.ConstantTimeCompare(got[:], want[:]) == 1:
-		return c, nil
 	}
-	key, err := s.Store.ValidKey(r.Context(), secret)
-	c.ProjectID, c.KeyID, c.role = key.ProjectID, &key.ID, key.Role
-	return c, err
+	scope := store.Scope{Store: s.Store, ProjectID: store.DefaultProject, Quota: s.Limits.Quota}
+	if s.isAdminKey(secret) {
+		return caller{Scope: scope, role: store.Admin}, nil
+	}
+	key, err := s.Store.ValidKey(ctx, secret)
+	if err != nil {
+		return caller{}, err
+	}
+	scope.ProjectID = key.ProjectID
+	scope.KeyID = &key.ID
+	return caller{Scope: scope, role: key.Role}, nil
+}
+
+// isAdminKey compares digests, which have one length, so that its time does not reveal the key's.
+func (s *Server) isAdminKey(secret string) bool {
+	given := sha256.Sum256([]byte(secret))
+	wanted := sha256.Sum256([]byte(s.AdminKey))
+	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
+}
+
+// secretOf returns a request's bearer token, or else its Basic password.
+func secretOf(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	_, password, _ := r.BasicAuth()
+	return password
 }
 
 // authorize demands the role in an operation's x-role. Without one, reading takes a
@@ -95,15 +112,22 @@ func authorize(r *http.Request, operation *openapi3.Operation) error {
 	if operation.Security != nil && len(*operation.Security) == 0 {
 		return nil
 	}
-	needed := store.Writer
-	if role, ok := operation.Extensions["x-role"].(string); ok {
-		needed = store.Role(role)
-	} else if r.Method == http.MethodGet {
-		needed = store.Reader
-	}
-	roles := []store.Role{store.Reader, store.Writer, store.Admin}
-	if has := callerOf(r.Context()).role; !slices.Contains(roles[slices.Index(roles, needed):], has) {
-		return statusErrorf(http.StatusForbidden, "this takes a key with the role %s, and this key's is %s", needed, has)
+	needed := neededRole(routedMethod(r), operation)
+	held := callerOf(r.Context()).role
+	rising := []store.Role{store.Reader, store.Writer, store.Admin}
+	if !slices.Contains(rising[slices.Index(rising, needed):], held) {
+		return statusErrorf(http.StatusForbidden, "this takes a key with the role %s, and this key's is %s", needed, held)
 	}
 	return nil
+}
+
+func neededRole(method string, operation *openapi3.Operation) store.Role {
+	role, isStated := operation.Extensions["x-role"].(string)
+	switch {
+	case isStated:
+		return store.Role(role)
+	case method == http.MethodGet:
+		return store.Reader
+	}
+	return store.Writer
 }

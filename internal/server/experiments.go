@@ -4,29 +4,30 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"net/http"
 
-	"github.com/google/uuid"
 	"github.com/oapi-codegen/nullable"
 
 	"dmh/api"
 	"dmh/internal/experiment"
-	"dmh/internal/memory"
 	"dmh/internal/store"
 	"dmh/internal/table"
 )
 
 func (*Server) ListExperiments(ctx context.Context, request ListExperimentsRequestObject) (ListExperimentsResponseObject, error) {
 	params := request.Params
-	own, ownErr := newTagFilter(params.ExternalID, params.Metadata)
-	sample, sampleErr := newTagFilter(params.SampleExternalID, params.SampleMetadata)
-	if err := cmp.Or(ownErr, sampleErr); err != nil {
+	own, err := newTagFilter(params.ExternalID, params.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	sample, err := newTagFilter(params.SampleExternalID, params.SampleMetadata)
+	if err != nil {
 		return nil, err
 	}
 	filter := store.ExperimentFilter{TagFilter: own, Name: params.Name, Sample: sample}
-	found, next, err := listPage(ctx, store.Page{Before: params.Cursor, Limit: *params.Limit, UpdatedSince: params.UpdatedSince},
-		func(e store.Experiment) place { return place{e.ID, e.UpdatedAt} },
+	page := store.Page{Before: params.Cursor, Limit: *params.Limit, UpdatedSince: params.UpdatedSince}
+	found, next, err := listPage(ctx, page,
+		func(e store.Experiment) place { return place{id: e.ID, updatedAt: e.UpdatedAt} },
 		func(page store.Page) ([]store.Experiment, error) { return scope(ctx).Experiments(ctx, filter, page) })
 	return ListExperiments200JSONResponse{Items: mapSlice(found, experimentJSON), Next: next}, err
 }
@@ -47,8 +48,8 @@ func (*Server) UpdateExperiment(ctx context.Context, request UpdateExperimentReq
 	})
 	e, err := scope(ctx).UpdateExperiment(ctx, request.ID, func(e *store.Experiment) error {
 		e.Name = cmp.Or(valueOf(body.Name), e.Name)
-		if id := newText(body.ExternalID); id != nil {
-			e.ExternalID = unlessEmpty(*id)
+		if body.ExternalID.IsSpecified() {
+			e.ExternalID = unlessEmpty(*newText(body.ExternalID))
 		}
 		if body.Metadata != nil {
 			e.Metadata = tags.Metadata
@@ -110,16 +111,9 @@ func experimentJSON(e store.Experiment) api.Experiment {
 }
 
 func sampleJSON(s experiment.Sample) api.Sample {
-	sample := api.Sample{Name: s.Name, Class: unlessEmpty(s.Class), ExternalID: unlessEmpty(s.ExternalID), Arrays: s.Arrays, Metadata: map[string]string{}}
-	maps.Copy(sample.Metadata, s.Metadata)
-	return sample
-}
-
-// admit reads an experiment, and waits for the memory to load it.
-func (s *Server) admit(ctx context.Context, id uuid.UUID, lease *memory.Lease) (store.Experiment, error) {
-	e, err := scope(ctx).Experiment(ctx, id)
-	if err != nil {
-		return e, err
+	metadata := s.Metadata
+	if metadata == nil {
+		metadata = map[string]string{}
 	}
-	return e, s.reserve(ctx, lease, e.WorkingBytes(), s.Limits.MemoryWait)
+	return api.Sample{Name: s.Name, Class: unlessEmpty(s.Class), ExternalID: unlessEmpty(s.ExternalID), Arrays: s.Arrays, Metadata: metadata}
 }

@@ -22,7 +22,8 @@ func (s *Server) CreateJob(ctx context.Context, request CreateJobRequestObject) 
 	// The job exists now. Should the wait fail, the client still learns its id,
 	// and has no cause to post it again.
 	if request.Params.Wait != nil {
-		if later, err := s.Queue.Wait(ctx, scope(ctx), job.ID, seconds(request.Params.Wait)); err == nil {
+		later, err := s.Queue.Wait(ctx, scope(ctx), job.ID, seconds(request.Params.Wait))
+		if err == nil {
 			job = later
 		}
 	}
@@ -48,10 +49,12 @@ func submit(ctx context.Context, request CreateJobRequestObject) (store.Job, err
 	// Printed maps have sorted keys, so neither order nor spacing counts.
 	var metadata any
 	_ = exactDecoder(tags.Metadata).Decode(&metadata) // It is valid, or absent.
-	earlier, err := claim.Match(fmt.Sprintf("%s %q %q %#v %#v", request.ID, body.Method, valueOf(body.ExternalID), body.Params, metadata))
+	content := fmt.Sprintf("%s %q %q %#v %#v", request.ID, body.Method, valueOf(body.ExternalID), body.Params, metadata)
+	earlier, err := claim.Match(content)
 	if err != nil {
 		return store.Job{}, err
-	} else if earlier != nil {
+	}
+	if earlier != nil {
 		return scope(ctx).Job(ctx, *earlier)
 	}
 
@@ -73,23 +76,52 @@ func (s *Server) GetJob(ctx context.Context, request GetJobRequestObject) (GetJo
 
 func (*Server) ListJobs(ctx context.Context, request ListJobsRequestObject) (ListJobsResponseObject, error) {
 	params := request.Params
+	project, err := chosenScope(ctx, params.ProjectID)
+	if err != nil {
+		return nil, err
+	}
 	tags, err := newTagFilter(params.ExternalID, params.Metadata)
 	if err != nil {
 		return nil, err
 	}
 	filter := store.JobFilter{TagFilter: tags, ExperimentID: params.ExperimentID, State: (*store.State)(params.State), Method: params.Method}
-	found, next, err := listPage(ctx, store.Page{Before: params.Cursor, Limit: *params.Limit, UpdatedSince: params.UpdatedSince},
-		func(j store.Job) place { return place{j.ID, j.UpdatedAt} },
-		func(page store.Page) ([]store.Job, error) { return scope(ctx).Jobs(ctx, filter, page) })
+	page := store.Page{Before: params.Cursor, Limit: *params.Limit, UpdatedSince: params.UpdatedSince}
+	found, next, err := listPage(ctx, page,
+		func(j store.Job) place { return place{id: j.ID, updatedAt: j.UpdatedAt} },
+		func(page store.Page) ([]store.Job, error) { return project.Jobs(ctx, filter, page) })
 	return ListJobs200JSONResponse{Items: mapSlice(found, jobJSON), Next: next}, err
 }
 
-func (*Server) CancelJob(ctx context.Context, request CancelJobRequestObject) (CancelJobResponseObject, error) {
-	job, err := scope(ctx).CancelJob(ctx, request.ID)
-	if err == nil && job.State != store.Cancelled {
+// chosenScope returns the project that the admin names, or the caller's own.
+func chosenScope(ctx context.Context, project *uuid.UUID) (store.Scope, error) {
+	if project == nil || *project == scope(ctx).ProjectID {
+		return scope(ctx), nil
+	}
+	if callerOf(ctx).role != store.Admin {
+		return store.Scope{}, statusErrorf(http.StatusForbidden, "only the admin's key may name another project")
+	}
+	chosen := scopeOn(ctx, *project)
+	_, err := chosen.Project(ctx)
+	return chosen, err
+}
+
+func (s *Server) CancelJob(ctx context.Context, request CancelJobRequestObject) (CancelJobResponseObject, error) {
+	project := scope(ctx)
+	if callerOf(ctx).role == store.Admin {
+		owner, err := s.Store.ProjectOfJob(ctx, request.ID)
+		if err != nil {
+			return nil, err
+		}
+		project = scopeOn(ctx, owner)
+	}
+	job, err := project.CancelJob(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	if job.State != store.Cancelled {
 		return nil, statusErrorf(http.StatusConflict, "the job has already %s", job.State)
 	}
-	return CancelJob200JSONResponse(jobJSON(job)), err
+	return CancelJob200JSONResponse(jobJSON(job)), nil
 }
 
 func (*Server) DeleteJob(ctx context.Context, request DeleteJobRequestObject) (DeleteJobResponseObject, error) {

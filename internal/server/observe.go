@@ -77,12 +77,15 @@ func (s *Server) observe(next http.Handler) http.Handler {
 }
 
 func (s *Server) record(ctx context.Context, w middleware.WrapResponseWriter, r *http.Request, started time.Time) {
-	elapsed, status := time.Since(started), cmp.Or(w.Status(), http.StatusOK)
+	elapsed := time.Since(started)
+	status := cmp.Or(w.Status(), http.StatusOK)
 
 	// Labels take only values from the routes, so clients cannot multiply them.
-	method, route := r.Method, chi.RouteContext(ctx).RoutePattern()
+	method := r.Method
+	route := chi.RouteContext(ctx).RoutePattern()
 	if route == "" {
-		method, route = "other", "other"
+		method = "other"
+		route = "other"
 	}
 	s.metrics.requests.WithLabelValues(method, route, strconv.Itoa(status)).Inc()
 	s.metrics.requestDuration.WithLabelValues(method, route).Observe(elapsed.Seconds())
@@ -92,7 +95,8 @@ func (s *Server) record(ctx context.Context, w middleware.WrapResponseWriter, r 
 		level = slog.LevelDebug // Probes and scrapes would drown the rest.
 	}
 	logger := s.requestLogger(w)
-	if location := w.Header().Get("Location"); location != "" {
+	location := w.Header().Get("Location")
+	if location != "" {
 		logger = logger.With("location", location) // It ties a job's id to its request.
 	}
 	logger.Log(ctx, level, "request", "method", r.Method, "path", r.URL.Path, "status", status, "bytes", w.BytesWritten(), "duration", elapsed)
@@ -106,7 +110,8 @@ func (s *Server) recoverPanic(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
 			value := recover()
-			if err, ok := value.(error); ok && errors.Is(err, http.ErrAbortHandler) {
+			err, _ := value.(error)
+			if errors.Is(err, http.ErrAbortHandler) {
 				panic(value)
 			}
 			if value != nil {

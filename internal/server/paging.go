@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/google/uuid"
@@ -16,21 +17,27 @@ type place struct {
 }
 
 // listPage reads one page of a list, and returns the URL of the next if there is one.
-func listPage[T any](ctx context.Context, page store.Page, placeOf func(T) place, list func(store.Page) ([]T, error)) ([]T, *string, error) {
+func listPage[T any](
+	ctx context.Context, page store.Page, placeOf func(T) place, list func(store.Page) ([]T, error),
+) ([]T, *string, error) {
 	if page.Before != nil && page.UpdatedSince != nil {
 		return nil, nil, badRequestf("cursor does not go with updated_since; follow next")
 	}
 	limit := page.Limit
-	page.Limit++
+	page.Limit++ // One more shows whether there is a next page.
 	items, err := list(page)
-	if len(items) <= limit {
+	isCutShort := errors.Is(err, store.ErrPageFull)
+	if !isCutShort && (err != nil || len(items) <= limit) {
 		return items, nil, err
 	}
-	last := placeOf(items[limit-1])
-	if page.UpdatedSince != nil {
-		return items[:limit], sameURLWith(ctx, "updated_since", last.updatedAt.Add(time.Microsecond).UTC().Format(time.RFC3339Nano)), err
+
+	items = items[:min(len(items), limit)]
+	last := placeOf(items[len(items)-1])
+	if page.UpdatedSince == nil {
+		return items, sameURLWith(ctx, "cursor", last.id.String()), nil
 	}
-	return items[:limit], sameURLWith(ctx, "cursor", last.id.String()), err
+	justAfter := last.updatedAt.Add(time.Microsecond)
+	return items, sameURLWith(ctx, "updated_since", justAfter.UTC().Format(time.RFC3339Nano)), nil
 }
 
 // sameURLWith returns the request's path and query, with one parameter set.

@@ -16,6 +16,7 @@ import (
 
 	"dmh/api"
 	"dmh/internal/ingest"
+	"dmh/internal/memory"
 	"dmh/internal/store"
 )
 
@@ -26,6 +27,9 @@ const (
 
 	// busyPause is how long clients are told to wait for room.
 	busyPause = 5 * time.Second
+
+	// diskPause is the same for room on a disk, which takes a person to make.
+	diskPause = time.Minute
 
 	// net/http reads past smallBody bytes of an unwanted body by itself.
 	smallBody = 256 << 10
@@ -69,11 +73,11 @@ func retryAfter(pause time.Duration, err error) error {
 	return transientError{error: err, after: pause}
 }
 
-// classify gives the store's errors their status, and their time to try again.
+// classify gives the errors of the store and of the memory's budget their status, and their time to try again.
 func classify(err error) error {
 	_, hasStatus := errors.AsType[statusError](err)
 	switch {
-	case hasStatus:
+	case err == nil, hasStatus:
 		return err
 	case errors.Is(err, store.ErrNotFound):
 		return withStatus(http.StatusNotFound, err)
@@ -87,6 +91,13 @@ func classify(err error) error {
 		return retryAfter(busyPause, withStatus(http.StatusTooManyRequests, err))
 	case errors.Is(err, store.ErrStorageFull):
 		return withStatus(http.StatusRequestEntityTooLarge, err)
+	case errors.Is(err, memory.ErrTooLarge):
+		return statusErrorf(http.StatusRequestEntityTooLarge, "the request is %w", err)
+	case errors.Is(err, memory.ErrBusy):
+		return retryAfter(busyPause, statusErrorf(http.StatusServiceUnavailable, "%w; nothing was stored, so send this again", memory.ErrBusy))
+	case store.IsDiskFull(err):
+		return retryAfter(diskPause, statusErrorf(http.StatusInsufficientStorage,
+			"the server's disk is full; nothing was stored, so tell its operator, and send this again once there is room"))
 	case store.IsBadValue(err):
 		return badRequestf("text must be UTF-8 without NUL characters, and numbers of a sensible size")
 	case store.IsUnavailable(err):
@@ -98,7 +109,8 @@ func classify(err error) error {
 // fail answers with the RFC 9457 problem that suits an error.
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if wasTooSlow(r) {
-		err = statusErrorf(http.StatusRequestTimeout, "the body came at under %d bytes a second; nothing was stored, so send it again", minBytesPerSecond)
+		err = statusErrorf(http.StatusRequestTimeout,
+			"the body came at under %d bytes a second; nothing was stored, so send it again", minBytesPerSecond)
 	}
 	problem := problemFor(err)
 	if transient, ok := errors.AsType[transientError](classify(err)); ok {
@@ -116,7 +128,13 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		panic(http.ErrAbortHandler)
 	}
 
-	problem.Type, problem.Title, problem.RequestID = "about:blank", http.StatusText(problem.Status), w.Header().Get(requestIDHeader)
+	sendProblem(w, r, problem)
+}
+
+func sendProblem(w http.ResponseWriter, r *http.Request, problem api.Problem) {
+	problem.Type = "about:blank"
+	problem.Title = http.StatusText(problem.Status)
+	problem.RequestID = w.Header().Get(requestIDHeader)
 	body, _ := json.Marshal(problem) //nolint:errchkjson // Strings and integers always encode.
 	w.Header().Del("Content-Disposition")
 	w.Header().Set("Content-Type", problemContentType(r))
@@ -164,8 +182,11 @@ func linger(w http.ResponseWriter, r *http.Request) func() {
 		if !duplex || conn.Flush() != nil {
 			return
 		}
-		for end, err := time.Now().Add(lingerTimeout), error(nil); err == nil && time.Now().Before(end); {
-			_, err = io.CopyN(io.Discard, r.Body, smallBody)
+		deadline := time.Now().Add(lingerTimeout)
+		for time.Now().Before(deadline) {
+			if _, err := io.CopyN(io.Discard, r.Body, smallBody); err != nil {
+				return
+			}
 		}
 	}
 }

@@ -15,7 +15,9 @@ func (*Server) CreateProject(ctx context.Context, request CreateProjectRequestOb
 }
 
 func (s *Server) ListProjects(ctx context.Context, request ListProjectsRequestObject) (ListProjectsResponseObject, error) {
-	found, next, err := listPage(ctx, store.Page{Before: request.Params.Cursor, Limit: *request.Params.Limit}, func(p store.Project) place { return place{id: p.ID} },
+	page := store.Page{Before: request.Params.Cursor, Limit: *request.Params.Limit}
+	found, next, err := listPage(ctx, page,
+		func(p store.Project) place { return place{id: p.ID} },
 		func(page store.Page) ([]store.Project, error) { return s.Store.Projects(ctx, page) })
 	return ListProjects200JSONResponse{Items: mapSlice(found, projectJSON), Next: next}, err
 }
@@ -46,7 +48,9 @@ func (*Server) CreateKey(ctx context.Context, request CreateKeyRequestObject) (C
 }
 
 func (*Server) ListKeys(ctx context.Context, request ListKeysRequestObject) (ListKeysResponseObject, error) {
-	found, next, err := listPage(ctx, store.Page{Before: request.Params.Cursor, Limit: *request.Params.Limit}, func(k store.Key) place { return place{id: k.ID} },
+	page := store.Page{Before: request.Params.Cursor, Limit: *request.Params.Limit}
+	found, next, err := listPage(ctx, page,
+		func(k store.Key) place { return place{id: k.ID} },
 		func(page store.Page) ([]store.Key, error) { return scopeOn(ctx, request.ID).Keys(ctx, page) })
 	return ListKeys200JSONResponse{Items: mapSlice(found, keyJSON), Next: next}, err
 }
@@ -56,16 +60,26 @@ func (*Server) RevokeKey(ctx context.Context, request RevokeKeyRequestObject) (R
 }
 
 func keyJSON(k store.Key) api.Key {
-	return api.Key{ID: k.ID, ProjectID: k.ProjectID, Name: k.Name, Role: api.Role(k.Role), CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, RevokedAt: k.RevokedAt}
+	return api.Key{
+		ID: k.ID, ProjectID: k.ProjectID, Name: k.Name, Role: api.Role(k.Role),
+		CreatedAt: k.CreatedAt, ExpiresAt: k.ExpiresAt, RevokedAt: k.RevokedAt,
+	}
 }
 
 func (s *Server) ListAuditLog(ctx context.Context, request ListAuditLogRequestObject) (ListAuditLogResponseObject, error) {
 	params := request.Params
-	found, next, err := listPage(ctx, store.Page{Before: params.Cursor, Limit: *params.Limit}, func(e store.AuditEntry) place { return place{id: e.ID} },
+	page := store.Page{Before: params.Cursor, Limit: *params.Limit}
+	found, next, err := listPage(ctx, page,
+		func(e store.AuditEntry) place { return place{id: e.ID} },
 		func(page store.Page) ([]store.AuditEntry, error) {
 			return s.Store.AuditLog(ctx, params.ProjectID, page)
 		})
-	return ListAuditLog200JSONResponse{Next: next, Items: mapSlice(found, func(e store.AuditEntry) api.AuditEntry {
-		return api.AuditEntry{ID: e.ID, At: e.At, ProjectID: e.ProjectID, KeyID: e.KeyID, RequestID: e.RequestID, Action: e.Action, ResourceID: e.ResourceID}
-	})}, err
+	return ListAuditLog200JSONResponse{Items: mapSlice(found, auditEntryJSON), Next: next}, err
+}
+
+func auditEntryJSON(e store.AuditEntry) api.AuditEntry {
+	return api.AuditEntry{
+		ID: e.ID, At: e.At, ProjectID: e.ProjectID, KeyID: e.KeyID,
+		RequestID: e.RequestID, Action: e.Action, ResourceID: e.ResourceID,
+	}
 }

@@ -69,24 +69,35 @@ func New(config Config) (http.Handler, error) {
 	s := &Server{Config: config, spec: spec, metrics: newMetrics(config.Registry), throttles: map[uuid.UUID]*rate.Limiter{}}
 
 	router := chi.NewRouter()
-	router.Use(s.pace, s.observe, s.recoverPanic, middleware.SetHeader("X-Content-Type-Options", "nosniff"), middleware.SetHeader("Cache-Control", "no-store"))
+	router.Use(s.pace, s.observe, s.recoverPanic, middleware.GetHead)
+	router.Use(middleware.SetHeader("X-Content-Type-Options", "nosniff"), middleware.SetHeader("Cache-Control", "no-store"))
 	if len(config.Origins) > 0 { // With none, the library would allow all.
-		router.Use(cors.New(cors.Options{
-			AllowedOrigins: config.Origins,
-			AllowedMethods: httpMethods,
-			AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", requestIDHeader},
-			ExposedHeaders: []string{"Content-Disposition", "Location", "Retry-After", requestIDHeader},
-			MaxAge:         int(time.Hour.Seconds()),
-		}).Handler)
+		router.Use(allowOrigins(config.Origins))
 	}
 	router.Use(s.authenticate)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, statusErrorf(http.StatusNotFound, "no such route; /docs lists them"))
 	})
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) { s.refuseMethod(w, r, router) })
+	s.routePages(router)
+	s.routeOperations(router)
+	return router, nil
+}
 
+func allowOrigins(origins []string) func(http.Handler) http.Handler {
+	return cors.New(cors.Options{
+		AllowedOrigins: origins,
+		AllowedMethods: httpMethods,
+		AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", requestIDHeader},
+		ExposedHeaders: []string{"Content-Disposition", "Location", "Retry-After", requestIDHeader},
+		MaxAge:         int(time.Hour.Seconds()),
+	}).Handler
+}
+
+// routePages adds the routes that openapi.yaml does not describe.
+func (s *Server) routePages(router chi.Router) {
 	// The metrics that do not need the database stay readable while it is away.
-	router.Get("/metrics", promhttp.HandlerFor(config.Registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP)
+	router.Get("/metrics", promhttp.HandlerFor(s.Registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP)
 	router.Get("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/yaml")
 		_, _ = w.Write(dmh.OpenAPI)
@@ -96,7 +107,10 @@ func New(config Config) (http.Handler, error) {
 	router.Get("/docs/*", docs.ServeHTTP)
 	router.Get("/", web.Serve)
 	router.Get("/app/*", web.Serve)
+}
 
+// routeOperations adds those that it does.
+func (s *Server) routeOperations(router chi.Router) {
 	malformed := func(w http.ResponseWriter, r *http.Request, err error) {
 		// The schema has checked every parameter but the ids.
 		if invalid, ok := errors.AsType[*InvalidParamFormatError](err); ok && strings.Contains(err.Error(), "UUID") {
@@ -104,9 +118,9 @@ func New(config Config) (http.Handler, error) {
 		}
 		s.fail(w, r, withStatus(http.StatusBadRequest, err))
 	}
-	operations := NewStrictHandlerWithOptions(s, nil, StrictHTTPServerOptions{RequestErrorHandlerFunc: malformed, ResponseErrorHandlerFunc: s.fail})
-	HandlerWithOptions(operations, ChiServerOptions{BaseRouter: router.With(s.validate), ErrorHandlerFunc: malformed})
-	return router, nil
+	options := StrictHTTPServerOptions{RequestErrorHandlerFunc: malformed, ResponseErrorHandlerFunc: s.fail}
+	operations := NewStrictHandlerWithOptions(s, nil, options)
+	HandlerWithOptions(operations, ChiServerOptions{BaseRouter: router.With(s.validate, s.accountForRows), ErrorHandlerFunc: malformed})
 }
 
 func (s *Server) refuseMethod(w http.ResponseWriter, r *http.Request, routes chi.Routes) {

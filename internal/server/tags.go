@@ -19,7 +19,8 @@ func newTags(externalID *string, metadata json.RawMessage) (store.Tags, error) {
 	case len(metadata) == 0 || string(metadata) == "null":
 		metadata = nil
 	case storedLength(metadata) > maxMetadataBytes:
-		return store.Tags{}, statusErrorf(http.StatusRequestEntityTooLarge, "metadata passes the limit of %d bytes, with its numbers written out", maxMetadataBytes)
+		return store.Tags{}, statusErrorf(http.StatusRequestEntityTooLarge,
+			"metadata passes the limit of %d bytes, with its numbers written out", maxMetadataBytes)
 	case metadata[0] != '{' || !json.Valid(metadata):
 		return store.Tags{}, badRequestf(`metadata must be a JSON object, such as {"order": "A-17"}`)
 	}
@@ -28,14 +29,18 @@ func newTags(externalID *string, metadata json.RawMessage) (store.Tags, error) {
 
 // storedLength counts the zeros too that PostgreSQL writes in place of an exponent.
 func storedLength(metadata json.RawMessage) int64 {
-	length, decoder := int64(len(metadata)), exactDecoder(metadata)
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+	length := int64(len(metadata))
+	decoder := exactDecoder(metadata)
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return length
+		}
 		number, _ := token.(json.Number)
 		_, exponent, _ := strings.Cut(strings.ToLower(number.String()), "e")
 		zeros, _ := strconv.ParseInt(exponent, 10, 32) // It gives 0 for none, and its limit for too many.
 		length += max(zeros, -zeros)
 	}
-	return length
 }
 
 // exactDecoder rounds no number.
@@ -59,7 +64,8 @@ func newTagFilter(externalID *string, pairs *[]string) (store.TagFilter, error) 
 		key, value, _ := strings.Cut(pair, "=")
 		if _, repeated := filter.Metadata[key]; repeated {
 			return filter, badRequestf("the metadata key %q is filtered on twice", key)
-		} else if filter.Metadata == nil {
+		}
+		if filter.Metadata == nil {
 			filter.Metadata = map[string]string{}
 		}
 		filter.Metadata[key] = value

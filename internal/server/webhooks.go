@@ -21,7 +21,7 @@ func (s *Server) CreateWebhook(ctx context.Context, request CreateWebhookRequest
 }
 
 func (*Server) ListWebhooks(ctx context.Context, _ ListWebhooksRequestObject) (ListWebhooksResponseObject, error) {
-	found, err := scope(ctx).Webhooks(ctx, store.Page{Limit: 2 * store.MaxWebhooks})
+	found, err := scope(ctx).Webhooks(ctx)
 	return ListWebhooks200JSONResponse{Items: mapSlice(found, webhookJSON)}, err
 }
 
@@ -31,7 +31,9 @@ func (*Server) DeleteWebhook(ctx context.Context, request DeleteWebhookRequestOb
 
 func (*Server) ListDeliveries(ctx context.Context, request ListDeliveriesRequestObject) (ListDeliveriesResponseObject, error) {
 	params := request.Params
-	found, next, err := listPage(ctx, store.Page{Before: params.Cursor, Limit: *params.Limit}, func(d store.Delivery) place { return place{id: d.ID} },
+	page := store.Page{Before: params.Cursor, Limit: *params.Limit}
+	found, next, err := listPage(ctx, page,
+		func(d store.Delivery) place { return place{id: d.ID} },
 		func(page store.Page) ([]store.Delivery, error) {
 			return scope(ctx).Deliveries(ctx, request.ID, (*store.DeliveryState)(params.State), page)
 		})
@@ -44,7 +46,7 @@ func (*Server) ReplayDelivery(ctx context.Context, request ReplayDeliveryRequest
 }
 
 func webhookJSON(w store.Webhook) api.Webhook {
-	return api.Webhook{ID: w.ID, URL: w.URL, CreatedAt: w.CreatedAt}
+	return api.Webhook{ID: w.ID, URL: w.URL, CreatedAt: w.CreatedAt, DisabledAt: w.DisabledAt}
 }
 
 func deliveryJSON(d store.Delivery) api.Delivery {

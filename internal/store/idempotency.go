@@ -13,7 +13,8 @@ import (
 const (
 	// A claim lapses unless it is renewed, so one whose server died does not block
 	// the client's retry for long.
-	claimLease, claimRenewal = 15 * time.Second, 4 * time.Second
+	claimLease   = 15 * time.Second
+	claimRenewal = 4 * time.Second
 
 	claimRetention = 24 * time.Hour
 )
@@ -66,7 +67,8 @@ func (s Scope) Claim(ctx context.Context, route string, key *string) (*Claim, er
 func (s *Store) hold(ctx context.Context, token uuid.UUID) (release func()) {
 	const unfulfilled = `token = $1 AND resource_id IS NULL`
 	ctx = context.WithoutCancel(ctx)
-	stop, stopped := make(chan struct{}), make(chan struct{})
+	stop := make(chan struct{})
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		for {

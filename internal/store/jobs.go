@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -33,16 +32,28 @@ type Job struct {
 	UpdatedAt    time.Time
 	StartedAt    *time.Time
 	FinishedAt   *time.Time
+
+	attemptNumber int
 }
 
-const jobColumns = `id, project_id, experiment_id, external_id, metadata, method, params, samples, input_sha256, state, progress, build, summary, findings, methods, warnings, error,
+// Attempt returns the job's current attempt.
+func (j Job) Attempt() Attempt {
+	return Attempt{JobID: j.ID, Number: j.attemptNumber}
+}
+
+const jobColumns = `id, project_id, experiment_id, external_id, metadata,
+	method, params, samples, input_sha256, state, attempt, progress, build,
+	summary, findings, methods, warnings, error,
 	(SELECT jsonb_object_agg(name, row_count) FROM tables WHERE job_id = jobs.id),
 	created_at, updated_at, started_at, finished_at`
 
 func scanJob(row pgx.CollectableRow) (Job, error) {
 	var j Job
-	err := row.Scan(&j.ID, &j.ProjectID, &j.ExperimentID, &j.ExternalID, &j.Metadata, &j.Method, &j.Params, &j.Samples, &j.InputSHA256, &j.State, &j.Progress, &j.Build,
-		&j.Summary, &j.Findings, &j.Methods, &j.Warnings, &j.Error, &j.TableRows, &j.CreatedAt, &j.UpdatedAt, &j.StartedAt, &j.FinishedAt)
+	err := row.Scan(&j.ID, &j.ProjectID, &j.ExperimentID, &j.ExternalID, &j.Metadata,
+		&j.Method, &j.Params, &j.Samples, &j.InputSHA256, &j.State, &j.attemptNumber, &j.Progress, &j.Build,
+		&j.Summary, &j.Findings, &j.Methods, &j.Warnings, &j.Error,
+		&j.TableRows,
+		&j.CreatedAt, &j.UpdatedAt, &j.StartedAt, &j.FinishedAt)
 	return j, err
 }
 
@@ -50,6 +61,12 @@ func scanJob(row pgx.CollectableRow) (Job, error) {
 func (s Scope) Job(ctx context.Context, id uuid.UUID) (Job, error) {
 	job, err := queryOne(ctx, s.pool, scanJob, `SELECT `+jobColumns+` FROM jobs WHERE id = $1 AND project_id = $2`, id, s.ProjectID)
 	return job, about("job", id, err)
+}
+
+// ProjectOfJob finds a job's project, for the admin.
+func (s *Store) ProjectOfJob(ctx context.Context, id uuid.UUID) (uuid.UUID, error) {
+	project, err := queryOne(ctx, s.pool, pgx.RowTo[uuid.UUID], `SELECT project_id FROM jobs WHERE id = $1`, id)
+	return project, about("job", id, err)
 }
 
 // DeleteJob deletes a job with its results. A worker that is running it stops at its next heartbeat.
@@ -85,43 +102,4 @@ func (s Scope) Jobs(ctx context.Context, filter JobFilter, page Page) ([]Job, er
 			"project": s.ProjectID, "external_id": filter.ExternalID, "metadata": filter.Metadata,
 			"experiment": filter.ExperimentID, "state": filter.State, "method": filter.Method,
 		}, scanJob)
-}
-
-// Backlog describes the jobs that have not ended.
-type Backlog struct {
-	Queued, Running int
-	OldestQueued    time.Duration // zero if none is queued
-}
-
-// Backlog counts the jobs that have not ended, on every server.
-func (s *Store) Backlog(ctx context.Context) (Backlog, error) {
-	var b Backlog
-	err := s.pool.QueryRow(ctx, `
-		SELECT count(*) FILTER (WHERE state = 'queued'), count(*) FILTER (WHERE state = 'running'),
-		       coalesce(now() - min(created_at) FILTER (WHERE state = 'queued'), '0')
-		FROM jobs WHERE state IN ('queued', 'running')`).Scan(&b.Queued, &b.Running, &b.OldestQueued)
-	return b, err
-}
-
-// ListenForEnds calls ended for each job that ends, on any server, until ctx is
-// done or the connection fails. Jobs that ended before it listens are not reported.
-func (s *Store) ListenForEnds(ctx context.Context, ended func(uuid.UUID)) error {
-	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
-	if err != nil {
-		return fmt.Errorf("listening for jobs: %w", err)
-	}
-	defer conn.Close(ctx)
-
-	if _, err := conn.Exec(ctx, `LISTEN dmh_job_ended`); err != nil {
-		return fmt.Errorf("listening for jobs: %w", err)
-	}
-	for {
-		notification, err := conn.WaitForNotification(ctx)
-		if err != nil {
-			return fmt.Errorf("listening for jobs: %w", err)
-		}
-		if id, err := uuid.Parse(notification.Payload); err == nil {
-			ended(id)
-		}
-	}
 }

@@ -45,14 +45,15 @@ func digest(text string) []byte {
 
 // CreateKey issues a key of the scope's project, and returns its secret.
 func (s Scope) CreateKey(ctx context.Context, name string, role Role, expiresAt *time.Time) (key Key, secret string, err error) {
-	id, secret := newID(), NewSecret()
-	err = s.change(ctx, "key.create", id, func(tx pgx.Tx) (err error) {
-		key, err = queryOne(ctx, tx, pgx.RowToStructByPos[Key], `
-			INSERT INTO keys (id, project_id, name, role, digest, expires_at) SELECT $1, id, $3, $4, $5, $6 FROM projects WHERE id = $2
+	id := newID()
+	secret = NewSecret()
+	key, err = changeReturning(ctx, s, "key.create", id, func(tx pgx.Tx) (Key, error) {
+		return queryOne(ctx, tx, pgx.RowToStructByPos[Key], `
+			INSERT INTO keys (id, project_id, name, role, digest, expires_at)
+			SELECT $1, id, $3, $4, $5, $6 FROM projects WHERE id = $2
 			RETURNING `+keyColumns, id, s.ProjectID, name, role, digest(secret), expiresAt)
-		return about("project", s.ProjectID, err)
 	})
-	return key, secret, err
+	return key, secret, about("project", s.ProjectID, err)
 }
 
 // Keys lists the project's keys, revoked and expired ones too.
@@ -60,20 +61,24 @@ func (s Scope) Keys(ctx context.Context, page Page) ([]Key, error) {
 	if _, err := s.Project(ctx); err != nil {
 		return nil, err
 	}
-	return listRows(ctx, s.Store, `SELECT `+keyColumns+` FROM keys WHERE project_id = @project`, page, pgx.StrictNamedArgs{"project": s.ProjectID}, pgx.RowToStructByPos[Key])
+	return listRows(ctx, s.Store, `SELECT `+keyColumns+` FROM keys WHERE project_id = @project`,
+		page, pgx.StrictNamedArgs{"project": s.ProjectID}, pgx.RowToStructByPos[Key])
 }
 
 // RevokeKey ends a key at once, on every server.
 func (s Scope) RevokeKey(ctx context.Context, id uuid.UUID) error {
 	return s.change(ctx, "key.revoke", id, func(tx pgx.Tx) error {
-		return about("key", id, tx.QueryRow(ctx, `UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 AND project_id = $2 RETURNING id`, id, s.ProjectID).Scan(nil))
+		row := tx.QueryRow(ctx,
+			`UPDATE keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 AND project_id = $2 RETURNING id`, id, s.ProjectID)
+		return about("key", id, row.Scan(nil))
 	})
 }
 
 // ValidKey returns the key that has a secret, or ErrNotFound if it is unknown, revoked
 // or expired.
 func (s *Store) ValidKey(ctx context.Context, secret string) (Key, error) {
-	key, err := queryOne(ctx, s.pool, pgx.RowToStructByPos[Key],
-		`SELECT `+keyColumns+` FROM keys WHERE digest = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now())`, digest(secret))
+	key, err := queryOne(ctx, s.pool, pgx.RowToStructByPos[Key], `
+		SELECT `+keyColumns+` FROM keys
+		WHERE digest = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now())`, digest(secret))
 	return key, about("key", "in the request", err)
 }

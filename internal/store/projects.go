@@ -30,25 +30,27 @@ const projectColumns = `id, name, created_at, stored_bytes,
 	(SELECT coalesce(extract(epoch FROM sum(finished_at - started_at)), 0)::float8 FROM jobs WHERE project_id = projects.id)`
 
 // CreateProject makes a project, whatever the scope's own is.
-func (s Scope) CreateProject(ctx context.Context, name string) (project Project, err error) {
+func (s Scope) CreateProject(ctx context.Context, name string) (Project, error) {
 	s.ProjectID = newID()
-	err = s.change(ctx, "project.create", s.ProjectID, func(tx pgx.Tx) (err error) {
-		project, err = queryOne(ctx, tx, pgx.RowToStructByPos[Project], `INSERT INTO projects (id, name) VALUES ($1, $2) RETURNING `+projectColumns, s.ProjectID, name)
-		return err
+	project, err := changeReturning(ctx, s, "project.create", s.ProjectID, func(tx pgx.Tx) (Project, error) {
+		return queryOne(ctx, tx, pgx.RowToStructByPos[Project],
+			`INSERT INTO projects (id, name) VALUES ($1, $2) RETURNING `+projectColumns, s.ProjectID, name)
 	})
 	if isDuplicate(err) {
-		return project, fmt.Errorf("the name %q is %w", name, ErrTaken)
+		return Project{}, fmt.Errorf("the name %q is %w", name, ErrTaken)
 	}
 	return project, err
 }
 
 // Project reads the scope's project.
 func (s Scope) Project(ctx context.Context) (Project, error) {
-	project, err := queryOne(ctx, s.pool, pgx.RowToStructByPos[Project], `SELECT `+projectColumns+` FROM projects WHERE id = $1`, s.ProjectID)
+	project, err := queryOne(ctx, s.pool, pgx.RowToStructByPos[Project],
+		`SELECT `+projectColumns+` FROM projects WHERE id = $1`, s.ProjectID)
 	return project, about("project", s.ProjectID, err)
 }
 
 // Projects lists every project.
 func (s *Store) Projects(ctx context.Context, page Page) ([]Project, error) {
-	return listRows(ctx, s, `SELECT `+projectColumns+` FROM projects WHERE true`, page, pgx.StrictNamedArgs{}, pgx.RowToStructByPos[Project])
+	return listRows(ctx, s, `SELECT `+projectColumns+` FROM projects WHERE true`,
+		page, pgx.StrictNamedArgs{}, pgx.RowToStructByPos[Project])
 }

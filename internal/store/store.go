@@ -4,66 +4,85 @@ package store
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"net"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"golang.org/x/sync/singleflight"
 )
 
-// defaultConnections leaves room for four processes under PostgreSQL's default
-// limit of 100. No connection is held during a computation or an upload.
-const defaultConnections = 20
+// DefaultConnections is the size of the pool. A process has three more: its own listener,
+// River's, and that of [Store.Ping]. Together they fit in PgBouncer's default pool of 20.
+// No connection is held during a computation, or while an upload arrives.
+const DefaultConnections = 16
 
-const connectTimeout = 10 * time.Second
+const (
+	connectTimeout = 10 * time.Second
 
-// ErrNotFound reports an id or a name that nothing has.
-var ErrNotFound = errors.New("not found")
+	// pingTimeout is shorter than the patience of the usual probes.
+	pingTimeout = 2 * time.Second
+)
 
 // Store is a pool of connections to one database.
 type Store struct {
 	pool  *pgxpool.Pool
-	queue *river.Client[pgx.Tx] // only inserts
+	queue *river.Client[pgx.Tx] // works on nothing
+
+	// process starts the application_name of each connection. See [Listener.EndFrozenWrites].
+	process string
+
+	pings      singleflight.Group
+	writeSlots sync.Map // of a *semaphore.Weighted, by project
 }
 
 // Open connects to the database at a URL, which may set pool_max_conns.
 func Open(ctx context.Context, url string) (*Store, error) {
+	return OpenWith(ctx, url, 0)
+}
+
+// OpenWith is Open with a size for the pool. For 0 it takes the URL's, or else DefaultConnections.
+func OpenWith(ctx context.Context, url string, connections int) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, fmt.Errorf("reading the database URL: %w", err)
 	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = defaultConnections
+	if connections > 0 || !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = int32(cmp.Or(connections, DefaultConnections))
 	}
-	// A process that freezes within a transaction must not hold its project's turn for ever.
-	// PgBouncer would refuse the setting as a parameter of the connection.
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'`)
-		return err
-	}
+	config.AfterConnect = limitIdleTransactions
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
+
+	process := newProcessName()
+	settings := config.ConnConfig.RuntimeParams
+	settings["application_name"] = strings.TrimSpace(process + " " + settings["application_name"])
+
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
-	queue, err := river.NewClient(riverpgxv5.New(pool), &river.Config{FetchCooldown: FetchCooldown})
-	if err == nil {
-		err = pool.Ping(ctx)
-	}
-	if err != nil {
+	if err := pool.Ping(ctx); err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("connecting to the database: %w", err)
 	}
-	return &Store{pool: pool, queue: queue}, nil
+	queue, err := river.NewClient(riverpgxv5.New(pool), &river.Config{FetchCooldown: FetchCooldown})
+	if err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("setting up the queue: %w", err)
+	}
+	return &Store{pool: pool, queue: queue, process: process}, nil
+}
+
+// limitIdleTransactions keeps a process that freezes between two statements from holding its
+// locks for ever. PgBouncer would refuse the setting as a parameter of the connection.
+func limitIdleTransactions(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'`)
+	return err
 }
 
 // Close waits for the connections in use, and closes them all.
@@ -71,59 +90,26 @@ func (s *Store) Close() {
 	s.pool.Close()
 }
 
-// Ping checks that the database answers.
+// Ping checks that the database takes a new connection and answers on it. The pool would mislead
+// both ways: its connections may outlast the database's ability to make more, or all be busy.
+// Calls that overlap share one connection.
 func (s *Store) Ping(ctx context.Context) error {
-	return s.pool.Ping(ctx)
+	_, err, _ := s.pings.Do("", func() (any, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pingTimeout)
+		defer cancel()
+		conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+		if err != nil {
+			return nil, err
+		}
+		defer conn.Close(ctx)
+		return nil, conn.Ping(ctx)
+	})
+	return err
 }
 
 // Pool returns the connections, for the queue to share.
 func (s *Store) Pool() *pgxpool.Pool {
 	return s.pool
-}
-
-// IsUnavailable reports whether an error came of the database being away, or of its
-// giving up on a transaction, so that the same work may succeed later.
-func IsUnavailable(err error) bool {
-	const connection, rolledBack, shutDown, idleTooLong, locked = "08", "40", "57P", "25P03", "55P03"
-	_, refused := errors.AsType[*pgconn.ConnectError](err)
-	_, broken := errors.AsType[*net.OpError](err)
-	return refused || broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
-		slices.ContainsFunc([]string{connection, rolledBack, shutDown, idleTooLong, locked}, func(class string) bool { return strings.HasPrefix(sqlState(err), class) })
-}
-
-// IsBadValue reports whether an error came of a value that PostgreSQL cannot hold: a NUL
-// character, bytes that are not UTF-8, or JSON with half a surrogate or a vast number.
-func IsBadValue(err error) bool {
-	return slices.Contains([]string{"22021", "22P05", "22P02", "22003"}, sqlState(err))
-}
-
-// isOrphan reports whether a row could not be inserted because its owner is gone.
-func isOrphan(err error) bool {
-	const foreignKeyViolation = "23503"
-	return sqlState(err) == foreignKeyViolation
-}
-
-func isDuplicate(err error) bool {
-	const uniqueViolation = "23505"
-	return sqlState(err) == uniqueViolation
-}
-
-func sqlState(err error) string {
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return pgErr.Code
-	}
-	return ""
-}
-
-// about names what an error concerns, and turns a missing row into ErrNotFound.
-func about(what string, id any, err error) error {
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
-	}
-	if err != nil {
-		return fmt.Errorf("%s %v: %w", what, id, err)
-	}
-	return nil
 }
 
 func newID() uuid.UUID {

@@ -9,7 +9,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/riverqueue/river"
 
 	"dmh/internal/analysis"
 )
@@ -19,7 +18,7 @@ import (
 //	queued  → running                       StartAttempt
 //	running → queued                        ReleaseAttempt, ReplaceLostAttempt
 //	running → succeeded                     CompleteAttempt
-//	queued, running → failed                FailAttempt, ReplaceLostAttempt
+//	running → failed                        FailAttempt, ReplaceLostAttempt
 //	queued, running → cancelled             CancelJob
 type State string
 
@@ -37,12 +36,18 @@ func (s State) Ended() bool {
 	return s != Queued && s != Running
 }
 
+// Attempt is one worker's run of a job. The job gets a new one when that worker is lost.
+type Attempt struct {
+	JobID  uuid.UUID
+	Number int
+}
+
 // ErrSuperseded reports an attempt whose job has been cancelled, deleted, ended
 // or handed to a later attempt.
 var ErrSuperseded = errors.New("the attempt is no longer the job's")
 
 // heldByAttempt matches the job of an attempt that is not superseded.
-const heldByAttempt = `id = $1 AND attempt = $2 AND state IN ('queued', 'running')`
+const heldByAttempt = `id = $1 AND attempt = $2 AND state = 'running'`
 
 // NewJob is a job that is ready to be queued.
 type NewJob struct {
@@ -52,32 +57,29 @@ type NewJob struct {
 	ExperimentID uuid.UUID
 }
 
-// CreateJob stores a job and enqueues it: both, or neither.
-func (s Scope) CreateJob(ctx context.Context, n NewJob, claim *Claim) (job Job, err error) {
+// CreateJob stores a job and queues a turn for it: both, or neither.
+func (s Scope) CreateJob(ctx context.Context, n NewJob, claim *Claim) (Job, error) {
 	id := newID()
-	err = s.change(ctx, "job.create", id, func(tx pgx.Tx) (err error) {
-		job, err = queryOne(ctx, tx, scanJob, `
-			INSERT INTO jobs (id, project_id, experiment_id, input_sha256, method, params, samples, external_id, metadata, pairs, storage_limit)
-			SELECT $1, project_id, id, sha256, $4, $5, $6, $7, $8, text_pairs($8), $9
+	job, err := changeReturning(ctx, s, "job.create", id, func(tx pgx.Tx) (Job, error) {
+		// The insert locks the project's row until the commit, so the turn is queued before it.
+		if err := s.addTurn(ctx, tx, MainLane); err != nil {
+			return Job{}, err
+		}
+		job, err := queryOne(ctx, tx, scanJob, `
+			INSERT INTO jobs (id, project_id, experiment_id, input_sha256, method, params, samples, bytes,
+				external_id, metadata, pairs, storage_limit)
+			SELECT $1, project_id, id, sha256, $4, $5::jsonb, $6::jsonb, octet_length($5::jsonb::text) + octet_length($6::jsonb::text),
+				$7, $8, text_pairs($8), $9
 			FROM experiments WHERE id = $2 AND project_id = $3 FOR KEY SHARE
-			RETURNING `+jobColumns, id, n.ExperimentID, s.ProjectID, n.Method, n.Params, n.Samples, n.ExternalID, n.Metadata, s.Quota.Bytes)
+			RETURNING `+jobColumns,
+			id, n.ExperimentID, s.ProjectID, n.Method, n.Params, n.Samples, n.ExternalID, n.Metadata, s.Quota.Bytes)
 		if err != nil {
-			return about("experiment", n.ExperimentID, err)
+			return Job{}, about("experiment", n.ExperimentID, err)
 		}
-		var unfinished int
-		if err := tx.QueryRow(ctx, `SELECT count(*) FROM jobs WHERE project_id = $1 AND finished_at IS NULL`, s.ProjectID).Scan(&unfinished); err != nil {
-			return err
+		if err := s.checkQuota(ctx, tx); err != nil {
+			return Job{}, err
 		}
-		if unfinished > s.Quota.UnfinishedJobs {
-			return fmt.Errorf("%w, with %d jobs unfinished; post this one when some have ended", ErrQueueFull, s.Quota.UnfinishedJobs)
-		}
-		if err := s.checkStorage(ctx, tx); err != nil {
-			return err
-		}
-		if err := claim.fulfil(ctx, tx, id); err != nil {
-			return err
-		}
-		return s.enqueueAttempt(ctx, tx, Attempt{JobID: id, Number: 1}, river.QueueDefault, unfinished)
+		return job, claim.fulfil(ctx, tx, id)
 	})
 	return job, s.nameHolder(ctx, "jobs", n.ExternalID, err)
 }
@@ -96,27 +98,59 @@ func (s Scope) CancelJob(ctx context.Context, id uuid.UUID) (Job, error) {
 // end makes every change to a final state, and announces it. update has the rest of the
 // statement, in which $1 is the job's id. If that matches no row it gives ErrSuperseded.
 func (s *Store) end(ctx context.Context, tx pgx.Tx, id uuid.UUID, update string, args ...any) error {
-	if err := stillHeld(tx.Exec(ctx, `UPDATE jobs SET finished_at = clock_timestamp(), `+update, append([]any{id}, args...)...)); err != nil {
+	webhooks, err := queryOne(ctx, tx, pgx.RowTo[[]uuid.UUID], `
+		UPDATE jobs SET finished_at = clock_timestamp(), `+update+`
+		RETURNING ARRAY(SELECT id FROM webhooks WHERE project_id = jobs.project_id FOR KEY SHARE)`,
+		append([]any{id}, args...)...)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return ErrSuperseded
+	}
+	if err != nil {
 		return err
 	}
-	return s.announce(ctx, tx, id)
+	return s.announce(ctx, tx, id, webhooks)
 }
 
-// StartAttempt marks a job as being run by the named build, and returns it.
-func (s *Store) StartAttempt(ctx context.Context, a Attempt, build string) (Job, error) {
-	job, err := queryOne(ctx, s.pool, scanJob, `
-		UPDATE jobs SET state = 'running', progress = 0, build = $3, started_at = now(), heartbeat_at = now()
-		WHERE `+heldByAttempt+` RETURNING `+jobColumns, a.JobID, a.Number, build)
+// StartAttempt marks the job that most deserves a turn in a lane as being run by the named
+// build, and returns it. It returns ErrNoJob if there is none.
+func (s *Store) StartAttempt(ctx context.Context, lane Lane, build string) (Job, error) {
+	for {
+		job, err := s.startFairest(ctx, lane, build, false)
+		if !hasCode(err, lockTimeout) {
+			return job, err
+		}
+		// A long change holds that job's project, and must not hold up the others.
+		job, err = s.startFairest(ctx, lane, build, true)
+		if !errors.Is(err, ErrNoJob) {
+			return job, err
+		}
+	}
+}
+
+func (s *Store) startFairest(ctx context.Context, lane Lane, build string, skipsLockedProjects bool) (Job, error) {
+	var (
+		job   Job
+		batch pgx.Batch // one transaction, and one round trip
+	)
+	batch.Queue(`SELECT set_config('lock_timeout', '250ms', true)`)
+	start := batch.Queue(`
+		UPDATE jobs SET state = 'running', progress = 0, build = $5, started_at = now(), heartbeat_at = now()
+		WHERE id = (`+fairestJob+`) RETURNING `+jobColumns, lane.args(skipsLockedProjects, build)...)
+	start.Query(func(rows pgx.Rows) (err error) {
+		job, err = pgx.CollectOneRow(rows, scanJob)
+		return err
+	})
+	err := s.pool.SendBatch(ctx, &batch).Close()
 	if errors.Is(err, pgx.ErrNoRows) {
-		return Job{}, ErrSuperseded
+		return Job{}, ErrNoJob
 	}
 	return job, err
 }
 
 // Heartbeat records that an attempt is alive, and how far it has come.
 func (s *Store) Heartbeat(ctx context.Context, a Attempt, progress float64) error {
-	return stillHeld(s.pool.Exec(ctx, `UPDATE jobs SET heartbeat_at = now(), progress = greatest(progress, $3) WHERE `+heldByAttempt,
-		a.JobID, a.Number, progress))
+	return stillHeld(s.pool.Exec(ctx,
+		`UPDATE jobs SET heartbeat_at = now(), progress = greatest(progress, $3) WHERE `+heldByAttempt, a.JobID, a.Number, progress))
 }
 
 // CompleteAttempt stores a job's results and marks it succeeded: both, or neither.
@@ -128,13 +162,14 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 		if err != nil {
 			return err
 		}
-		err = s.end(ctx, tx, a.JobID, `state = 'succeeded', progress = 1, summary = $3, warnings = $4, bytes = $5,
+		err = s.end(ctx, tx, a.JobID, `
+			state = 'succeeded', progress = 1, bytes = bytes + $3, summary = $4, warnings = $5,
 			findings = $6, methods = $7, params = coalesce($8, params) WHERE `+heldByAttempt,
-			a.Number, result.Summary, result.Warnings, bytes, result.Findings, result.Methods, result.Params)
+			a.Number, bytes, result.Summary, result.Warnings, result.Findings, result.Methods, result.Params)
 		if err != nil {
 			return err
 		}
-		return withinStorage(tx.QueryRow(ctx, `SELECT stored_bytes, storage_limit FROM jobs JOIN projects p ON p.id = project_id WHERE jobs.id = $1`, a.JobID))
+		return checkJobStorage(ctx, tx, a.JobID)
 	})
 	if isOrphan(err) {
 		return ErrSuperseded
@@ -149,38 +184,48 @@ func (s *Store) FailAttempt(ctx context.Context, a Attempt, reason string) error
 	})
 }
 
-// ReleaseAttempt shows a job as queued again, while its attempt awaits another run.
+// ReleaseAttempt puts a job back in the queue, at no cost to it. The caller gives back its turn.
 func (s *Store) ReleaseAttempt(ctx context.Context, a Attempt) error {
-	return stillHeld(s.pool.Exec(ctx, `UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL WHERE `+heldByAttempt,
-		a.JobID, a.Number))
+	return stillHeld(s.pool.Exec(ctx,
+		`UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL WHERE `+heldByAttempt, a.JobID, a.Number))
 }
 
-// ReplaceLostAttempt enqueues a new attempt in place of one that has had no
-// heartbeat for staleAfter, or fails a job that has now lost maxLosses workers.
-// It returns ErrSuperseded, and does nothing, if the attempt is not lost.
+// lastSignOfLife allows for a restart, since no heartbeat can be written while the database is down.
+const lastSignOfLife = `greatest(heartbeat_at, pg_postmaster_start_time())`
+
+// LostAttempts lists the attempts that have had no heartbeat for staleAfter.
+func (s *Store) LostAttempts(ctx context.Context, staleAfter time.Duration) ([]Attempt, error) {
+	rows, _ := s.pool.Query(ctx,
+		`SELECT id, attempt FROM jobs WHERE state = 'running' AND `+lastSignOfLife+` < now() - $1::interval`, staleAfter)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Attempt])
+}
+
+// ReplaceLostAttempt queues a job again whose attempt has had no heartbeat for staleAfter,
+// or fails it if it has now lost maxLosses workers. It returns ErrSuperseded, and does
+// nothing, if the attempt is not lost.
 func (s *Store) ReplaceLostAttempt(ctx context.Context, a Attempt, staleAfter time.Duration, maxLosses int) error {
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		// No heartbeat could be written while the database was down. A job that was
-		// never started cannot have killed its worker.
-		var losses int
+		var (
+			losses        int
+			isLastAttempt bool
+		)
 		err := tx.QueryRow(ctx, `
-			UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL, attempt = attempt + 1, losses = losses + (state = 'running')::integer
-			WHERE `+heldByAttempt+` AND greatest(heartbeat_at, created_at, pg_postmaster_start_time()) < now() - $3::interval
-			RETURNING losses`, a.JobID, a.Number, staleAfter).Scan(&losses)
+			UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL,
+				attempt = attempt + 1, losses = losses + 1, is_last_attempt = (losses + 2 = $4)
+			WHERE `+heldByAttempt+` AND `+lastSignOfLife+` < now() - $3::interval
+			RETURNING losses, is_last_attempt`, a.JobID, a.Number, staleAfter, maxLosses).Scan(&losses, &isLastAttempt)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return ErrSuperseded
 		case err != nil:
 			return err
 		case losses >= maxLosses:
-			return s.end(ctx, tx, a.JobID, `state = 'failed', error = $2 WHERE id = $1`,
-				fmt.Sprintf("the worker died during each of %d attempts; the job may need more memory than the server has", losses))
+			reason := fmt.Sprintf("the worker died during each of %d attempts; the job may need more memory than the server has", losses)
+			return s.end(ctx, tx, a.JobID, `state = 'failed', error = $2 WHERE id = $1`, reason)
+		case isLastAttempt:
+			return s.addTurn(ctx, tx, LastAttemptLane)
 		}
-		queue := river.QueueDefault
-		if losses == maxLosses-1 {
-			queue = LastTryQueue
-		}
-		return s.enqueueAttempt(ctx, tx, Attempt{JobID: a.JobID, Number: a.Number + 1}, queue, 0)
+		return s.addTurn(ctx, tx, MainLane)
 	})
 }
 

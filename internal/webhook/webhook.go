@@ -59,7 +59,8 @@ func (s *Sender) Check(address string) error {
 	case u.User != nil:
 		return errors.New("url must not hold a user or a password; receivers verify the signature instead")
 	}
-	if ip, err := netip.ParseAddr(u.Hostname()); err == nil && s.guard.SafeAddr(ip.Unmap()) != nil {
+	ip, err := netip.ParseAddr(u.Hostname())
+	if err == nil && s.guard.SafeAddr(ip.Unmap()) != nil {
 		return errPrivate
 	}
 	return nil
@@ -74,40 +75,71 @@ type Event struct {
 	Payload     []byte
 }
 
-// Send posts an event once. status is 0 if there was no answer, and any but a 2xx
-// comes with an error, whose text is fit for the receiver's owner.
-func (s *Sender) Send(ctx context.Context, e Event) (status int, err error) {
+// Answer is what a receiver said.
+type Answer struct {
+	Status     int           // 0 if it said nothing
+	RetryAfter time.Duration // the pause that it asked for with a refusal, if any
+}
+
+// Send posts an event once. Anything but a 2xx comes with an error, whose text is fit for the
+// receiver's owner.
+func (s *Sender) Send(ctx context.Context, e Event) (Answer, error) {
+	request, err := signedRequest(ctx, e)
+	if err != nil {
+		return Answer{}, err
+	}
+	response, err := s.client.Do(request)
+	if err != nil {
+		return Answer{}, explain(err)
+	}
+	_ = response.Body.Close() // Nothing in it is wanted.
+
+	answer := Answer{Status: response.StatusCode}
+	switch {
+	case answer.Status/100 == 2:
+		return answer, nil
+	case answer.Status/100 == 3:
+		return answer, errors.New("the receiver redirects, which is not followed; register the final URL")
+	case answer.Status == http.StatusGone:
+		return answer, errors.New("the receiver answered 410, which disables the webhook; replay a delivery to enable it again")
+	}
+	answer.RetryAfter = parseRetryAfter(response.Header.Get("Retry-After"))
+	return answer, fmt.Errorf("the receiver answered %d", answer.Status)
+}
+
+func signedRequest(ctx context.Context, e Event) (*http.Request, error) {
 	signer, err := standardwebhooks.NewWebhook(e.Secret)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	now := time.Now()
 	signature, err := signer.Sign(e.ID, now, e.Payload)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, bytes.NewReader(e.Payload))
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "dmh")
 	request.Header.Set(standardwebhooks.HeaderWebhookID, e.ID)
 	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, nil
+}
 
-	response, err := s.client.Do(request)
-	if err != nil {
-		return 0, explain(err)
+// parseRetryAfter reads the header's two forms, seconds and a date. It returns 0 for anything else.
+func parseRetryAfter(header string) time.Duration {
+	seconds, err := strconv.ParseUint(header, 10, 32)
+	if err == nil {
+		return time.Duration(seconds) * time.Second
 	}
-	_ = response.Body.Close() // Nothing in it is wanted.
-	switch status = response.StatusCode; status / 100 {
-	case 2:
-		return status, nil
-	case 3:
-		return status, errors.New("the receiver redirects, which is not followed; register the final URL")
+	date, err := http.ParseTime(header)
+	if err == nil {
+		return max(time.Until(date), 0)
 	}
-	return status, fmt.Errorf("the receiver answered %d", status)
+	return 0
 }
 
 // explain leaves out what a failure shows of the server's own network.

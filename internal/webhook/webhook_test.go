@@ -2,8 +2,10 @@ package webhook
 
 import (
 	"net"
+	"net/http"
 	"net/netip"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,5 +28,14 @@ func TestOnlyPublicAndListedAddressesPass(t *testing.T) {
 	}
 	for _, url := range []string{"", "ftp://example.org", "example.org/hook", "https://user:secret@example.org"} {
 		assert.Error(t, sender.Check(url), url)
+	}
+}
+
+func TestRetryAfterIsSecondsOrADate(t *testing.T) {
+	assert.Equal(t, 2*time.Minute, parseRetryAfter("120"))
+	inAnHour := time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)
+	assert.InDelta(t, time.Hour, parseRetryAfter(inAnHour), float64(time.Minute))
+	for _, header := range []string{"", "soon", "-5", "Sun, 06 Nov 1994 08:49:37 GMT"} {
+		assert.Zero(t, parseRetryAfter(header), header)
 	}
 }
