@@ -428,6 +428,11 @@ paths:
       operationId: getJobArchive
       tags: [jobs]
       summary: Download everything about a job
+      parameters:
+        - name: compress
+          in: query
+          description: "`false` stores the files as they are, which is quicker over a fast link. The default is `true`."
+          schema: { type: boolean }
       responses:
         "200":
           description: The report, its figures, every table as TSV, and the provenance.
@@ -532,6 +537,9 @@ paths:
             Content-Disposition:
               description: A name for the file, with every format but JSON.
               schema: { type: string }
+            X-Rows-Left-Out:
+              description: With `bed` and `bedgraph`, the number of selected rows that the track leaves out.
+              schema: { type: integer }
           content:
             application/json:
               schema: { $ref: "#/components/schemas/TablePage" }
@@ -539,7 +547,7 @@ paths:
               schema: { type: string, format: binary }
             text/plain:
               schema: { type: string, format: binary }
-              example: "chr6\t72055763\t72056408\tCGI00412"
+              example: "chr6\t72055763\t72056408\tCGI00412\t412\t+"
             text/csv:
               schema: { type: string, format: binary }
               example: |

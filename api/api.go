@@ -4,6 +4,7 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -20,6 +21,17 @@ func Connect(server, key string, options ...ClientOption) (*ClientWithResponses,
 	}
 	client.Client = keyedDoer{next: client.Client, key: key}
 	return &ClientWithResponses{client}, nil
+}
+
+// WithQuery sets a query parameter for which a call has no argument: format for
+// GetExperimentQC, and compress for GetJobArchive.
+func WithQuery(name, value string) RequestEditorFn {
+	return func(_ context.Context, request *http.Request) error {
+		query := request.URL.Query()
+		query.Set(name, value)
+		request.URL.RawQuery = query.Encode()
+		return nil
+	}
 }
 
 // Error returns the problem's status and its causes.
@@ -43,7 +55,8 @@ func (d keyedDoer) Do(request *http.Request) (*http.Response, error) {
 	if err := json.NewDecoder(response.Body).Decode(problem); err != nil {
 		problem.Detail = "the answer is not one of dmh's, and may be a proxy's"
 	}
-	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+	seconds, err := strconv.Atoi(response.Header.Get("Retry-After"))
+	if err == nil {
 		return nil, &RetryLater{Problem: problem, After: time.Duration(seconds) * time.Second}
 	}
 	return nil, problem

@@ -5013,6 +5013,7 @@ func (r GetJobReportResponse) ContentType() string {
 // GetJobTableResponse200Headers the declared response headers of an HTTP 200 response for GetJobTable
 type GetJobTableResponse200Headers struct {
 	ContentDisposition *string
+	XRowsLeftOut       *int
 }
 
 // GetJobTableResponseDefaultHeaders the declared response headers of an HTTP default response for GetJobTable
@@ -7607,6 +7608,13 @@ func ParseGetJobTableResponse(rsp *http.Response) (*GetJobTableResponse, error) 
 				return nil, err
 			}
 			headers.ContentDisposition = &value
+		}
+		if values := rsp.Header.Values("X-Rows-Left-Out"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Rows-Left-Out", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XRowsLeftOut = &value
 		}
 		response.Headers200 = &headers
 	case true:

@@ -1196,6 +1196,12 @@ type GetJobParams struct {
 	Wait *Wait `form:"wait,omitempty" json:"wait,omitempty"`
 }
 
+// GetJobArchiveParams defines parameters for GetJobArchive.
+type GetJobArchiveParams struct {
+	// Compress `false` stores the files as they are, which is quicker over a fast link. The default is `true`.
+	Compress *bool `form:"compress,omitempty" json:"compress,omitempty"`
+}
+
 // GetJobFigureParams defines parameters for GetJobFigure.
 type GetJobFigureParams struct {
 	Sample *string `form:"sample,omitempty" json:"sample,omitempty"`

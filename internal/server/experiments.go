@@ -72,17 +72,22 @@ func (*Server) DeleteExperiment(ctx context.Context, request DeleteExperimentReq
 	return DeleteExperiment204Response{}, scope(ctx).DeleteExperiment(ctx, request.ID)
 }
 
-func (*Server) GetExperimentData(ctx context.Context, request GetExperimentDataRequestObject) (GetExperimentDataResponseObject, error) {
+func (s *Server) GetExperimentData(ctx context.Context, request GetExperimentDataRequestObject) (GetExperimentDataResponseObject, error) {
+	e, err := scope(ctx).Experiment(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
 	wide, err := scope(ctx).ExperimentData(ctx, request.ID)
-	return download{name: wide.Name, extension: "tsv", write: func(w io.Writer) error {
-		return wide.Export(ctx, w, table.Query{}, table.TSV)
-	}}, err
+	if err != nil {
+		return nil, err
+	}
+	return download{name: experimentFileName(e, wide.Name), extension: "tsv", respond: s.delimited(ctx, wide, table.Query{}, table.TSV)}, nil
 }
 
 func (*Server) GetExperimentSamples(ctx context.Context, request GetExperimentSamplesRequestObject) (GetExperimentSamplesResponseObject, error) {
 	e, err := scope(ctx).Experiment(ctx, request.ID)
 	sheet := experiment.Sheet(e.Samples)
-	return download{name: sheet.Name, extension: "tsv", write: func(w io.Writer) error {
+	return download{name: experimentFileName(e, sheet.Name), extension: "tsv", write: func(w io.Writer) error {
 		return sheet.Write(w, table.TSV)
 	}}, err
 }

@@ -81,7 +81,7 @@ type ServerInterface interface {
 	GetJob(w http.ResponseWriter, r *http.Request, id ID, params GetJobParams)
 	// GetJobArchive Download everything about a job
 	// (GET /v1/jobs/{id}/archive)
-	GetJobArchive(w http.ResponseWriter, r *http.Request, id ID)
+	GetJobArchive(w http.ResponseWriter, r *http.Request, id ID, params GetJobArchiveParams)
 	// CancelJob Cancel a job
 	// (POST /v1/jobs/{id}/cancel)
 	CancelJob(w http.ResponseWriter, r *http.Request, id ID)
@@ -248,7 +248,7 @@ func (_ Unimplemented) GetJob(w http.ResponseWriter, r *http.Request, id ID, par
 
 // GetJobArchive Download everything about a job
 // (GET /v1/jobs/{id}/archive)
-func (_ Unimplemented) GetJobArchive(w http.ResponseWriter, r *http.Request, id ID) {
+func (_ Unimplemented) GetJobArchive(w http.ResponseWriter, r *http.Request, id ID, params GetJobArchiveParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1424,8 +1424,24 @@ func (siw *ServerInterfaceWrapper) GetJobArchive(w http.ResponseWriter, r *http.
 		return
 	}
 
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetJobArchiveParams
+
+	// ------------- Optional query parameter "compress" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "compress", r.URL.Query(), &params.Compress, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "compress"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "compress", Err: err})
+		}
+		return
+	}
+
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		siw.Handler.GetJobArchive(w, r, id)
+		siw.Handler.GetJobArchive(w, r, id, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3860,7 +3876,8 @@ func (response GetJobdefaultApplicationProblemPlusJSONResponse) VisitGetJobRespo
 }
 
 type GetJobArchiveRequestObject struct {
-	ID ID `json:"id"`
+	ID     ID `json:"id"`
+	Params GetJobArchiveParams
 }
 
 type GetJobArchiveResponseObject interface {
@@ -4235,6 +4252,7 @@ type GetJobTableResponseObject interface {
 
 type GetJobTable200ResponseHeaders struct {
 	ContentDisposition *string
+	XRowsLeftOut       *int
 }
 
 type GetJobTable200JSONResponse struct {
@@ -4256,6 +4274,15 @@ func (response GetJobTable200JSONResponse) VisitGetJobTableResponse(w http.Respo
 				return fmt.Errorf("error styling response header Content-Disposition: %w", err)
 			}
 			w.Header().Set("Content-Disposition", v)
+		}
+	}
+	if response.Headers.XRowsLeftOut != nil {
+		{
+			v, err := runtime.StyleParamWithOptions("simple", false, "X-Rows-Left-Out", *response.Headers.XRowsLeftOut, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+			if err != nil {
+				return fmt.Errorf("error styling response header X-Rows-Left-Out: %w", err)
+			}
+			w.Header().Set("X-Rows-Left-Out", v)
 		}
 	}
 	w.WriteHeader(200)
@@ -4284,6 +4311,15 @@ func (response GetJobTable200TextCSVResponse) VisitGetJobTableResponse(w http.Re
 			w.Header().Set("Content-Disposition", v)
 		}
 	}
+	if response.Headers.XRowsLeftOut != nil {
+		{
+			v, err := runtime.StyleParamWithOptions("simple", false, "X-Rows-Left-Out", *response.Headers.XRowsLeftOut, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+			if err != nil {
+				return fmt.Errorf("error styling response header X-Rows-Left-Out: %w", err)
+			}
+			w.Header().Set("X-Rows-Left-Out", v)
+		}
+	}
 	w.WriteHeader(200)
 
 	if closer, ok := response.Body.(io.ReadCloser); ok {
@@ -4308,6 +4344,15 @@ func (response GetJobTable200TextResponse) VisitGetJobTableResponse(w http.Respo
 				return fmt.Errorf("error styling response header Content-Disposition: %w", err)
 			}
 			w.Header().Set("Content-Disposition", v)
+		}
+	}
+	if response.Headers.XRowsLeftOut != nil {
+		{
+			v, err := runtime.StyleParamWithOptions("simple", false, "X-Rows-Left-Out", *response.Headers.XRowsLeftOut, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+			if err != nil {
+				return fmt.Errorf("error styling response header X-Rows-Left-Out: %w", err)
+			}
+			w.Header().Set("X-Rows-Left-Out", v)
 		}
 	}
 	w.WriteHeader(200)
@@ -4335,6 +4380,15 @@ func (response GetJobTable200TextTabSeparatedValuesResponse) VisitGetJobTableRes
 				return fmt.Errorf("error styling response header Content-Disposition: %w", err)
 			}
 			w.Header().Set("Content-Disposition", v)
+		}
+	}
+	if response.Headers.XRowsLeftOut != nil {
+		{
+			v, err := runtime.StyleParamWithOptions("simple", false, "X-Rows-Left-Out", *response.Headers.XRowsLeftOut, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: ""})
+			if err != nil {
+				return fmt.Errorf("error styling response header X-Rows-Left-Out: %w", err)
+			}
+			w.Header().Set("X-Rows-Left-Out", v)
 		}
 	}
 	w.WriteHeader(200)
@@ -5902,10 +5956,11 @@ func (sh *strictHandler) GetJob(w http.ResponseWriter, r *http.Request, id ID, p
 }
 
 // GetJobArchive operation middleware
-func (sh *strictHandler) GetJobArchive(w http.ResponseWriter, r *http.Request, id ID) {
+func (sh *strictHandler) GetJobArchive(w http.ResponseWriter, r *http.Request, id ID, params GetJobArchiveParams) {
 	var request GetJobArchiveRequestObject
 
 	request.ID = id
+	request.Params = params
 
 	handler := func(ctx context.Context, w http.ResponseWriter, r *http.Request, request any) (any, error) {
 		return sh.ssi.GetJobArchive(ctx, request.(GetJobArchiveRequestObject))

@@ -89,7 +89,7 @@ func allowOrigins(origins []string) func(http.Handler) http.Handler {
 		AllowedOrigins: origins,
 		AllowedMethods: httpMethods,
 		AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", requestIDHeader},
-		ExposedHeaders: []string{"Content-Disposition", "Location", "Retry-After", requestIDHeader},
+		ExposedHeaders: []string{"Content-Disposition", "Location", "Retry-After", leftOutHeader, requestIDHeader},
 		MaxAge:         int(time.Hour.Seconds()),
 	}).Handler
 }
