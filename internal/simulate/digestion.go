@@ -95,13 +95,14 @@ func commonLevel(random *rand.Rand) float64 {
 }
 
 func (d Digestion) addSample(e *experiment.Experiment, index int, probes []probe, random *rand.Rand) {
-	sample := newSample(index, d.Samples, "1", "2")
+	sample := newSample(index, d.Samples-d.Samples/2, "1", "2")
 	class := stats.Indicator(sample.Class == Case)
 	e.Samples = append(e.Samples, sample)
 
 	levels := make([]float64, len(probes))
 	for row, p := range probes {
-		if levels[row] = p.level[class]; levels[row] > 0 {
+		levels[row] = p.level[class]
+		if p.level[class] > 0 {
 			levels[row] += sampleNoise * random.NormFloat64()
 		}
 	}
@@ -112,21 +113,28 @@ func (d Digestion) addSample(e *experiment.Experiment, index int, probes []probe
 
 // hybridise makes one array, with a gain, a dye bias and a noise of its own.
 func (d Digestion) hybridise(probes []probe, levels []float64, random *rand.Rand) experiment.Array {
-	gain, bias := 0.4*random.NormFloat64(), 0.3*random.NormFloat64()
+	gain := 0.4 * random.NormFloat64()
+	bias := 0.3 * random.NormFloat64()
 	noise := spotNoise * math.Exp(0.15*random.NormFloat64())
 
-	digested, undigested, flags := make([]float64, len(probes)), make([]float64, len(probes)), make([]int8, len(probes))
+	digested := make([]float64, len(probes))
+	undigested := make([]float64, len(probes))
+	flags := make([]int8, len(probes))
 	for row, p := range probes {
-		x, spread := p.brightness+gain+0.3*random.NormFloat64(), noise
+		x := p.brightness + gain + 0.3*random.NormFloat64()
+		spread := noise
 		if random.Float64() < weakShare {
-			flags[row], spread = experiment.FlagWeak, 3*noise
+			flags[row] = experiment.FlagWeak
+			spread = 3 * noise
 		}
 		y := x + bias - digestionLoss*levels[row] + spread*random.NormFloat64()
 
 		// Scanners report whole counts.
-		undigested[row], digested[row] = math.Round(math.Exp2(x)), math.Round(math.Exp2(y))
+		undigested[row] = math.Round(math.Exp2(x))
+		digested[row] = math.Round(math.Exp2(y))
 		if random.Float64() < d.Missing {
-			undigested[row], digested[row] = math.NaN(), math.NaN()
+			undigested[row] = math.NaN()
+			digested[row] = math.NaN()
 		}
 	}
 	return experiment.Array{

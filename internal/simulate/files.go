@@ -18,6 +18,9 @@ const (
 	DataFile    = "data.tsv"
 	SamplesFile = "samples.tsv"
 	TruthFile   = "truth.tsv"
+
+	// AffectedFile has a row for each planted island and each sample that is affected in it.
+	AffectedFile = "truth_samples.tsv"
 )
 
 // Save writes the wide table, the sample sheet and the truth into a folder. It
@@ -27,6 +30,9 @@ func (s Simulation) Save(folder string) error {
 		DataFile:    s.Experiment.Wide(),
 		SamplesFile: experiment.Sheet(s.Experiment.Samples),
 		TruthFile:   s.truth(),
+	}
+	if s.Affected != nil {
+		files[AffectedFile] = s.affected()
 	}
 	for name := range files {
 		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
@@ -56,9 +62,28 @@ func (s Simulation) truth() table.Table {
 	}}
 }
 
+func (s Simulation) affected() table.Table {
+	var islands, samples table.Texts
+	for _, island := range slices.Sorted(maps.Keys(s.Affected)) {
+		for _, sample := range s.Affected[island] {
+			islands = append(islands, island)
+			samples = append(samples, sample)
+		}
+	}
+	return table.Table{Columns: []table.Column{{Name: s.Unit, Values: islands}, {Name: "sample", Values: samples}}}
+}
+
 // Parts returns the wide table and the sample sheet, ready to upload.
 func (s Simulation) Parts() ([]api.Part, error) {
 	var data, sheet bytes.Buffer
-	err := errors.Join(s.Experiment.Wide().Write(&data, table.TSV), experiment.Sheet(s.Experiment.Samples).Write(&sheet, table.TSV))
-	return []api.Part{{Field: "data", FileName: DataFile, Content: &data}, {Field: "samples", FileName: SamplesFile, Content: &sheet}}, err
+	if err := s.Experiment.Wide().Write(&data, table.TSV); err != nil {
+		return nil, err
+	}
+	if err := experiment.Sheet(s.Experiment.Samples).Write(&sheet, table.TSV); err != nil {
+		return nil, err
+	}
+	return []api.Part{
+		{Field: "data", FileName: DataFile, Content: &data},
+		{Field: "samples", FileName: SamplesFile, Content: &sheet},
+	}, nil
 }

@@ -21,11 +21,18 @@ type Simulation struct {
 	Experiment *experiment.Experiment
 	Unit       string            // what a locus is: probe or island
 	Loci       map[string]string // each one's direction, by name
+
+	// Affected lists, for each island among Loci, the samples that are affected in it.
+	Affected map[string][]string
 }
 
-// newSample puts the first half of the samples in the baseline class.
-func newSample(index, samples int, arrays ...string) experiment.Sample {
-	return experiment.Sample{Name: fmt.Sprintf("S%02d", index+1), Class: []string{Baseline, Case}[2*index/samples], Arrays: arrays}
+// newSample puts the first samples in the baseline class, and the others in the case class.
+func newSample(index, baselines int, arrays ...string) experiment.Sample {
+	sample := experiment.Sample{Name: fmt.Sprintf("S%02d", index+1), Class: Case, Arrays: arrays}
+	if index < baselines {
+		sample.Class = Baseline
+	}
+	return sample
 }
 
 // ExampleDigestion is of the size of the MLDA paper's experiment.
@@ -36,6 +43,8 @@ func ExampleDigestion(seed uint64) Digestion {
 // ExampleIslands is a small island array, as test and reference intensities.
 func ExampleIslands(seed uint64) Islands {
 	design := Trial(seed)
-	design.Islands, design.Samples, design.Intensities = 2000, 20, true
+	design.Islands = 2000
+	design.Samples = 20
+	design.Intensities = true
 	return design
 }
