@@ -19,18 +19,14 @@ import (
 func Params(own ...analysis.Param) []analysis.Param {
 	return append([]analysis.Param{
 		analysis.BaselineParam, analysis.CaseParam, analysis.ExcludeParam,
-		analysis.BackgroundParam, analysis.NormalizationParam, analysis.ScoreFlaggedParam,
+		analysis.BackgroundParam, analysis.OffsetParam, analysis.NormalizationParam, analysis.ScoreFlaggedParam,
 	}, own...)
 }
 
 // Resolve settles those parameters, for a method that needs minSize samples in each class.
 func Resolve(outline experiment.Outline, params analysis.Params, minSize int) error {
-	normalization := analysis.NoNormalization
-	if outline.Controls > 0 {
-		normalization = analysis.ByControls
-	}
 	return errors.Join(
-		analysis.ResolveRatios(outline, params, normalization),
+		analysis.ResolveRatios(outline, params),
 		analysis.ResolveComparison(outline.Samples, params, minSize),
 	)
 }

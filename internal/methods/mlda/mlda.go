@@ -19,7 +19,7 @@ func Method() analysis.Method {
 		Description: "Methylation Linear Discriminant Analysis (Dai et al. 2008), " +
 			"for pairs of digested/undigested arrays with unmethylated controls.",
 		Params: append([]analysis.Param{
-			analysis.BaselineParam, analysis.CaseParam, analysis.ExcludeParam, analysis.BackgroundParam, analysis.ScoreFlaggedParam,
+			analysis.BaselineParam, analysis.CaseParam, analysis.ExcludeParam, analysis.BackgroundParam, analysis.OffsetParam, analysis.ScoreFlaggedParam,
 		}, PaperParams...),
 		Tables:  tableInfo,
 		Figures: figures(),
@@ -33,7 +33,9 @@ func resolve(outline experiment.Outline, params analysis.Params) error {
 	if outline.Kind != experiment.Digestion {
 		return fmt.Errorf("mlda needs digested and undigested intensities, and this experiment is of kind %s", outline.Kind)
 	}
-	analysis.ResolveBackground(outline.Kind, params)
+	if err := analysis.ResolveBackground(outline.Kind, params); err != nil {
+		return err
+	}
 	return analysis.ResolveClasses(outline.Samples, params)
 }
 

@@ -43,7 +43,7 @@ func Method() analysis.Method {
 		Title:       "Quantile regression",
 		Description: "A quantile regression per CpG island (Sun et al. 2011), with calls that are calibrated for island size.",
 		Params: []analysis.Param{
-			tauParam, pCutoffParam, analysis.FDRParam, MinProbesParam, analysis.NormalizationParam, analysis.BackgroundParam, baseline, analysis.CaseParam, analysis.ExcludeParam,
+			tauParam, pCutoffParam, analysis.FDRParam, MinProbesParam, analysis.NormalizationParam, analysis.BackgroundParam, analysis.OffsetParam, baseline, analysis.CaseParam, analysis.ExcludeParam,
 		},
 		Tables:  tableInfo,
 		Figures: figures(),
@@ -73,12 +73,8 @@ func ResolveIslands(outline experiment.Outline, params analysis.Params) error {
 		return errors.New("this method needs CpG islands, and the experiment has none; upload it with an island column, a probes file that has one, or coordinates and an islands file")
 	case len(outline.Samples) < 2:
 		return errors.New("this method needs at least two samples, to tell the probes' effects from the samples'")
-	case outline.Kind == experiment.Reference:
-		return analysis.ResolveRatios(outline, params, analysis.ByLoess)
-	case outline.Kind == experiment.Digestion && outline.Controls > 0:
-		return analysis.ResolveRatios(outline, params, analysis.ByControls)
 	}
-	return analysis.ResolveRatios(outline, params, analysis.NoNormalization)
+	return analysis.ResolveRatios(outline, params)
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {

@@ -54,7 +54,7 @@ func Method() analysis.Method {
 		Title:       "Quantile sweep",
 		Description: "The study of Sun et al. (2011): which quantile and p-value cut-off best tell known methylated genes from known unmethylated ones.",
 		Params: []analysis.Param{
-			methylatedParam, unmethylatedParam, tausParam, pCutoffsParam, quantile.MinProbesParam, analysis.NormalizationParam, analysis.BackgroundParam, analysis.ExcludeParam,
+			methylatedParam, unmethylatedParam, tausParam, pCutoffsParam, quantile.MinProbesParam, analysis.NormalizationParam, analysis.BackgroundParam, analysis.OffsetParam, analysis.ExcludeParam,
 		},
 		Tables:  tableInfo,
 		Figures: figures(),
