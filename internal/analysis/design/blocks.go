@@ -14,6 +14,12 @@ import (
 // usualBlocks are the names, in lower case, of the columns that are blocks by default.
 var usualBlocks = []string{"batch", "pair", "patient", "subject", "donor"}
 
+// NamesCategories reports whether a column's name says that it holds categories, even if they look
+// like numbers.
+func NamesCategories(column string) bool {
+	return column == classColumn || column == externalIDColumn || slices.Contains(usualBlocks, strings.ToLower(column))
+}
+
 // UsualBlocks lists the columns that look like blocks: they are named batch, pair, patient,
 // subject or donor, in any letter case, and put two or more of the samples together, but not all.
 func UsualBlocks(samples []experiment.Sample) []string {
@@ -90,17 +96,21 @@ func (s *study) readBlocks(names []string) error {
 	return errors.Join(faults...)
 }
 
-// confoundingWarnings names the usual blocks that coincide with what is tested. It does not ask
+// coincidingBlocks names the usual blocks that coincide with what is tested. It does not ask
 // whether they were left out by default, so that a job's resolved parameters give the same warnings.
-func (s study) confoundingWarnings() []string {
-	var warnings []string
+func (s study) coincidingBlocks() []string {
+	var names []string
 	for _, name := range UsualBlocks(s.samples) {
 		block, err := readCategories(s.samples, name)
 		if err == nil && name != s.test.column && s.test.coincidesWith(block) {
-			const message = "the column %q coincides with %s, so it is not used as a block: no analysis can tell the two apart, " +
-				"and any difference found may be due to %s"
-			warnings = append(warnings, fmt.Sprintf(message, name, s.test.subject(), name))
+			names = append(names, name)
 		}
 	}
-	return warnings
+	return names
+}
+
+func (s study) coincidenceWarning(block string) string {
+	const message = "the column %q coincides with %s, so it is not used as a block: no analysis can tell the two apart, " +
+		"and any difference found may be due to %s"
+	return fmt.Sprintf(message, block, s.test.subject(), block)
 }

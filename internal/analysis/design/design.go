@@ -59,8 +59,10 @@ type Design struct {
 	// further group's difference from the first, or the slope.
 	Model linmod.Model
 
-	// Warnings belong before all others.
-	Warnings []string
+	// Coinciding names the usual blocks that cannot be told from what is tested. Warnings has a
+	// sentence on each, which belongs before all other warnings.
+	Coinciding []string
+	Warnings   []string
 }
 
 // Resolve checks a request against the samples. Its errors name the column at fault.
@@ -107,7 +109,10 @@ func Resolve(samples []experiment.Sample, request Request) (Design, error) {
 			d.CrossingBlocks = append(d.CrossingBlocks, block.name)
 		}
 	}
-	d.Warnings = s.confoundingWarnings()
+	d.Coinciding = s.coincidingBlocks()
+	for _, name := range d.Coinciding {
+		d.Warnings = append(d.Warnings, s.coincidenceWarning(name))
+	}
 	return d, nil
 }
 

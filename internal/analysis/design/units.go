@@ -3,7 +3,6 @@ package design
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 )
@@ -141,34 +140,4 @@ func (d Design) Pairs() []Pair {
 		pairs = append(pairs, Pair{Baseline: units[0], Case: units[1]})
 	}
 	return pairs
-}
-
-// Pool turns a column for each of [Design.Samples] into a column for each unit: each row's mean
-// over the unit's samples that have a value, or NaN. A unit of one sample shares its column.
-func (d Design) Pool(columns [][]float64) [][]float64 {
-	pooled := make([][]float64, len(d.Units))
-	for i, unit := range d.Units {
-		pooled[i] = columns[unit.Samples[0]]
-		if len(unit.Samples) > 1 {
-			pooled[i] = rowMeans(columns, unit.Samples)
-		}
-	}
-	return pooled
-}
-
-func rowMeans(columns [][]float64, chosen []int) []float64 {
-	means := make([]float64, len(columns[0]))
-	counts := make([]float64, len(means))
-	for _, column := range chosen {
-		for row, value := range columns[column] {
-			if !math.IsNaN(value) {
-				means[row] += value
-				counts[row]++
-			}
-		}
-	}
-	for row, count := range counts {
-		means[row] /= count
-	}
-	return means
 }
