@@ -34,7 +34,7 @@ func TestPrepareResolvesDefaultsThatCanBePostedAgain(t *testing.T) {
 	require.NoError(t, err)
 	resolved, err := json.Marshal(plan.Params)
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3.2"], "background": "multiplicative", "screen_controls": true, "trim": 0.05,
+	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3.2"], "background": "multiplicative", "offset": null, "screen_controls": true, "trim": 0.05,
 		"inconsistency_rate": 0.01, "consistency_rate": 1.4, "grid_steps": 30, "p_value": 0.01,
 		"score_flagged": false, "drop_discordant": true}`, string(resolved))
 	assert.Equal(t, []string{"1"}, plan.Samples[2].Arrays)
@@ -74,7 +74,7 @@ func TestPrepareRefuses(t *testing.T) {
 		{two, `{"grid_steps": 2.5}`, "a whole number"},
 		{two, `{"grid_steps": 1e9}`, "≤ 200"},
 		{two, `{"score_flagged": 1}`, "true or false"},
-		{two, `{"background": "divide"}`, "one of multiplicative, subtract, none"},
+		{two, `{"background": "divide"}`, "one of multiplicative, subtract, normexp, none"},
 		{two, `{"trim": -1, "other": 1}`, "not -1\nunknown parameter"},
 		{experiment.Outline{Design: experiment.Design{Kind: experiment.Ratios, Samples: two.Samples}}, `{}`, "needs digested and undigested"},
 	} {
