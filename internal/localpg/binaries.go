@@ -3,21 +3,21 @@ package localpg
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // oldestVersion is the oldest major version that the queue supports.
 const oldestVersion = 14
 
 // ErrNotInstalled reports a machine without PostgreSQL's server programs.
-var ErrNotInstalled = fmt.Errorf("found no PostgreSQL %d or later; install it (apt-get install postgresql, brew install postgresql), or set DMH_DATABASE_URL", oldestVersion)
+var ErrNotInstalled = fmt.Errorf("found no PostgreSQL %d or later; "+
+	"install it (apt-get install postgresql, brew install postgresql), or set DMH_DATABASE_URL", oldestVersion)
 
 // usualFolders is where packages put the server, which is seldom on PATH.
 var usualFolders = []string{
@@ -32,8 +32,6 @@ var usualFolders = []string{
 	"/opt/local/lib/postgresql*/bin",
 	"/Applications/Postgres.app/Contents/Versions/*/bin",
 }
-
-var majorVersion = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
 // Installation is a folder with the programs postgres and initdb.
 type Installation struct {
@@ -53,49 +51,68 @@ func Installations(ctx context.Context) ([]Installation, error) {
 	}
 	slices.SortStableFunc(elsewhere, func(a, b Installation) int { return cmp.Compare(b.Version, a.Version) })
 
-	found := append(inspect(ctx, filepath.SplitList(os.Getenv("PATH"))), elsewhere...)
+	onPath := inspect(ctx, filepath.SplitList(os.Getenv("PATH")))
+	found := slices.Concat(onPath, elsewhere)
 	if len(found) == 0 {
 		return nil, cmp.Or(ctx.Err(), ErrNotInstalled)
 	}
 	return found, nil
 }
 
+// inspect returns the folders that hold a server which is new enough.
 func inspect(ctx context.Context, folders []string) []Installation {
 	var found []Installation
 	for _, folder := range folders {
-		if _, err := os.Stat(filepath.Join(folder, "initdb")); err != nil || !filepath.IsAbs(folder) {
+		if !filepath.IsAbs(folder) {
 			continue
 		}
-		banner, err := exec.CommandContext(ctx, filepath.Join(folder, "postgres"), "--version").Output()
-		if match := majorVersion.FindSubmatch(banner); err == nil && match != nil {
-			if version, _ := strconv.Atoi(string(match[1])); version >= oldestVersion {
-				found = append(found, Installation{Folder: folder, Version: version})
-			}
+		version, err := serverVersion(ctx, folder)
+		if err == nil && version >= oldestVersion {
+			found = append(found, Installation{Folder: folder, Version: version})
 		}
 	}
 	return found
 }
 
-// installationFor returns one that can open the cluster in a folder, or the
-// preferred one if there is no cluster yet.
-func installationFor(ctx context.Context, cluster string) (in Installation, exists bool, err error) {
-	found, err := Installations(ctx)
-	if err != nil {
-		return in, false, err
+func serverVersion(ctx context.Context, folder string) (int, error) {
+	if _, err := os.Stat(filepath.Join(folder, "initdb")); err != nil {
+		return 0, err
 	}
-	text, err := os.ReadFile(filepath.Join(cluster, "PG_VERSION"))
-	if errors.Is(err, os.ErrNotExist) {
-		return found[0], false, nil
+	banner, err := exec.CommandContext(ctx, filepath.Join(folder, "postgres"), "--version").Output()
+	if err != nil {
+		return 0, err
 	}
 	var version int
-	if err == nil {
-		_, err = fmt.Sscan(string(text), &version)
-	}
+	_, err = fmt.Sscanf(string(banner), "postgres (PostgreSQL) %d", &version)
+	return version, err
+}
+
+// Program returns the path of one of PostgreSQL's client programs, such as pg_restore.
+func (in Installation) Program(name string) (string, error) {
+	// Only the server may have been linked into a folder on PATH.
+	server, err := filepath.EvalSymlinks(filepath.Join(in.Folder, "postgres"))
 	if err != nil {
-		return in, true, fmt.Errorf("reading the version of %s: %w", cluster, err)
+		return "", err
 	}
-	if i := slices.IndexFunc(found, func(in Installation) bool { return in.Version == version }); i >= 0 {
-		return found[i], true, nil
+	return exec.LookPath(filepath.Join(filepath.Dir(server), name))
+}
+
+// installationFor picks the installation of the major version that made a cluster, since
+// no other can open it.
+func installationFor(cluster string, installations []Installation) (Installation, error) {
+	text, err := os.ReadFile(filepath.Join(cluster, "PG_VERSION"))
+	if err != nil {
+		return Installation{}, err
 	}
-	return in, true, fmt.Errorf("%s was made by PostgreSQL %d, which is not installed; install that version, or convert the folder with pg_upgrade", cluster, version)
+	version, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil {
+		return Installation{}, fmt.Errorf("reading the version of %s: %w", cluster, err)
+	}
+	for _, installation := range installations {
+		if installation.Version == version {
+			return installation, nil
+		}
+	}
+	return Installation{}, fmt.Errorf("%s was made by PostgreSQL %d, which is not installed; "+
+		"install that version, after which dmh backup and dmh restore can move the data to another", cluster, version)
 }

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/user"
+	"path/filepath"
 	"runtime"
-	"strconv"
 	"syscall"
 	"time"
 )
@@ -24,7 +23,7 @@ type home struct {
 }
 
 func openHome(ctx context.Context, path string) (*home, error) {
-	owner, err := unprivilegedOwner()
+	owner, err := chooseOwner(filepath.Join(path, clusterFolder))
 	if err != nil {
 		return nil, err
 	}
@@ -36,17 +35,19 @@ func openHome(ctx context.Context, path string) (*home, error) {
 		return nil, err
 	}
 	h := &home{path: path, lock: lock, owner: owner}
-	if err = h.acquire(ctx); err == nil {
-		err = h.handOver(path)
+	if err := h.acquire(ctx); err != nil {
+		return nil, errors.Join(err, lock.Close())
 	}
-	if err != nil {
+	if err := h.handOver(path); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return h, nil
 }
 
+// acquire locks the folder, so that only one server runs on it.
 func (h *home) acquire(ctx context.Context) error {
-	for deadline := time.Now().Add(lockPatience); ctx.Err() == nil; time.Sleep(pollInterval) {
+	deadline := time.Now().Add(lockPatience)
+	for ctx.Err() == nil {
 		err := syscall.Flock(int(h.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return err
@@ -54,33 +55,57 @@ func (h *home) acquire(ctx context.Context) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("%s is in use by another dmh; stop it, or set DMH_DATA_DIR to another folder", h.path)
 		}
+		time.Sleep(pollInterval)
 	}
 	return ctx.Err()
 }
 
-// unprivilegedOwner picks a user for PostgreSQL, which refuses to run as root.
-func unprivilegedOwner() (*syscall.Credential, error) {
-	if os.Geteuid() != 0 {
-		return nil, nil //nolint:nilnil // To exec.Cmd, nil is the current user.
-	}
-	account, err := user.Lookup("postgres")
+// prepareCluster makes the cluster if there is none, and returns the programs that can run it.
+func (h *home) prepareCluster(ctx context.Context) (Installation, error) {
+	installations, err := Installations(ctx)
 	if err != nil {
-		account, err = user.Lookup("nobody")
+		return Installation{}, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("PostgreSQL cannot run as root, and there is no user postgres or nobody: %w", err)
+	if !Exists(h.path) {
+		return installations[0], h.createCluster(ctx, installations[0])
 	}
-	uid, uidErr := strconv.Atoi(account.Uid)
-	gid, gidErr := strconv.Atoi(account.Gid)
-	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}, errors.Join(uidErr, gidErr)
+	if err := h.adoptCluster(); err != nil {
+		return Installation{}, err
+	}
+	return installationFor(filepath.Join(h.path, clusterFolder), installations)
 }
 
-// handOver gives a folder to the user that PostgreSQL runs as.
-func (h *home) handOver(path string) error {
-	if h.owner == nil {
-		return nil
+// createCluster works under another name, so that an interrupted run is never
+// taken for a cluster.
+func (h *home) createCluster(ctx context.Context, installation Installation) error {
+	const draft = clusterFolder + ".new"
+	if err := os.RemoveAll(filepath.Join(h.path, draft)); err != nil {
+		return err
 	}
-	return os.Chown(path, int(h.owner.Uid), int(h.owner.Gid))
+	// Left to finish, since killing it would orphan its own child.
+	initdb := h.command(context.WithoutCancel(ctx), filepath.Join(installation.Folder, "initdb"), draft,
+		"--username", superuser, "--auth", "trust", "--encoding", "UTF8", "--locale", "C")
+	output, err := initdb.CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, output)
+	}
+	return os.Rename(filepath.Join(h.path, draft), filepath.Join(h.path, clusterFolder))
+}
+
+// createLog starts the server's log afresh. It follows no link, since the folder may
+// belong to a lesser user.
+func (h *home) createLog() (*os.File, error) {
+	path := filepath.Join(h.path, logFile)
+	if err := os.RemoveAll(path); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+}
+
+func (h *home) logTail() []byte {
+	const most = 2000
+	log, _ := os.ReadFile(filepath.Join(h.path, logFile)) // It only adds to another error.
+	return log[max(0, len(log)-most):]
 }
 
 // command prepares a PostgreSQL program to work on the cluster in a subfolder.

@@ -4,15 +4,14 @@
 package localpg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -27,10 +26,19 @@ const (
 	pollInterval  = 10 * time.Millisecond
 )
 
-// watchdogScript stops the server $1 and removes the folder $2 once its input
-// closes without a line, which the kernel does when dmh is killed. Unlike
-// Pdeathsig, this works on macOS too.
-const watchdogScript = `read -r _ || kill -INT "$1"; rm -rf "$2"`
+// settings are those that differ from PostgreSQL's own. None of them risks any data.
+var settings = []string{
+	"listen_addresses=",
+
+	// An upload is hundreds of megabytes in one transaction.
+	"wal_buffers=16MB",
+	"max_wal_size=4GB",
+	"wal_init_zero=off",
+
+	// The default keeps this memory in /dev/shm, from which systemd removes a user's files
+	// when the user logs out. PostgreSQL then refuses every new connection.
+	"dynamic_shared_memory_type=mmap",
+}
 
 // Server is a running PostgreSQL.
 type Server struct {
@@ -53,7 +61,9 @@ func Start(ctx context.Context, folder string) (*Server, error) {
 	}
 	s := &Server{home: h, done: make(chan struct{})}
 	if err := s.launch(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("private PostgreSQL: %w", err), h.lock.Close(), os.RemoveAll(s.sockets))
+		_ = h.lock.Close()
+		_ = os.RemoveAll(s.sockets)
+		return nil, fmt.Errorf("private PostgreSQL: %w", err)
 	}
 	if err := s.awaitReady(ctx); err != nil {
 		return nil, errors.Join(err, s.Stop())
@@ -63,8 +73,12 @@ func Start(ctx context.Context, folder string) (*Server, error) {
 
 // URL returns the address of a database on the server, such as "postgres".
 func (s *Server) URL(database string) string {
+	return socketURL(s.sockets, database)
+}
+
+func socketURL(sockets, database string) string {
 	// Everything is stated, so that the user's PG variables change nothing.
-	query := url.Values{"host": {s.sockets}, "port": {port}, "user": {superuser}, "sslmode": {"disable"}}
+	query := url.Values{"host": {sockets}, "port": {port}, "user": {superuser}, "sslmode": {"disable"}}
 	return "postgres:///" + database + "?" + query.Encode()
 }
 
@@ -81,85 +95,59 @@ func (s *Server) Stop() error {
 }
 
 func (s *Server) launch(ctx context.Context) error {
-	installation, exists, err := installationFor(ctx, filepath.Join(s.home.path, clusterFolder))
-	if err == nil && !exists {
-		err = s.createCluster(ctx, installation)
-	}
+	installation, err := s.home.prepareCluster(ctx)
 	if err != nil {
 		return err
 	}
-
-	// A socket's path must fit in about 100 bytes, which $TMPDIR may not allow.
-	if s.sockets, err = os.MkdirTemp("/tmp", "dmh-postgres-"); err != nil {
+	if err := s.createSocketFolder(); err != nil {
 		return err
 	}
-	if err := s.home.handOver(s.sockets); err != nil {
-		return err
-	}
-	log, err := s.createLog()
+	log, err := s.home.createLog()
 	if err != nil {
 		return err
 	}
 	defer log.Close()
 
 	ctx = context.WithoutCancel(ctx) // The processes end by Stop.
-	server := s.home.command(ctx, filepath.Join(installation.Folder, "postgres"), clusterFolder,
-		"-k", s.sockets, "-p", port, "-c", "listen_addresses=",
-		// An upload is hundreds of megabytes in one transaction. None of these risks any data.
-		"-c", "wal_buffers=16MB", "-c", "max_wal_size=4GB", "-c", "wal_init_zero=off")
-	server.Stdout, server.Stderr = log, log
+	args := []string{"-k", s.sockets, "-p", port}
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
+	server := s.home.command(ctx, filepath.Join(installation.Folder, "postgres"), clusterFolder, args...)
+	server.Stdout = log
+	server.Stderr = log
 	if err := server.Start(); err != nil {
 		return err
 	}
 	s.process = server.Process
 
-	watchdog := exec.CommandContext(ctx, "/bin/sh", "-c", watchdogScript, "dmh-watchdog", strconv.Itoa(s.process.Pid), s.sockets)
-	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	leash, err := watchdog.StdinPipe()
-	if err == nil {
-		err = watchdog.Start()
-	}
+	dismissWatchdog, err := startWatchdog(ctx, s.process.Pid, s.sockets)
 	if err != nil {
-		return errors.Join(err, s.process.Signal(syscall.SIGINT), server.Wait())
+		_ = s.process.Signal(syscall.SIGINT)
+		return errors.Join(err, server.Wait())
 	}
-
 	go func() {
 		defer close(s.done)
 		if err := server.Wait(); err != nil {
-			s.exit = fmt.Errorf("private PostgreSQL ended with %w:\n%s", err, s.logTail())
+			s.exit = fmt.Errorf("private PostgreSQL ended with %w:\n%s", err, s.home.logTail())
 		}
-		_, _ = io.WriteString(leash, "\n")
-		_ = watchdog.Wait()
+		dismissWatchdog()
 		_ = s.home.lock.Close()
 	}()
 	return nil
 }
 
-// createCluster works under another name, so that an interrupted run is never
-// taken for a cluster.
-func (s *Server) createCluster(ctx context.Context, installation Installation) error {
-	const draft = clusterFolder + ".new"
-	if err := os.RemoveAll(filepath.Join(s.home.path, draft)); err != nil {
+// createSocketFolder avoids $TMPDIR, since a socket's path must fit in about 100 bytes.
+// Under systemd it uses the service's runtime folder, since dmh backup could not see into
+// the service's own /tmp.
+func (s *Server) createSocketFolder() error {
+	runtimeFolder, _, _ := strings.Cut(os.Getenv("RUNTIME_DIRECTORY"), ":")
+	sockets, err := os.MkdirTemp(cmp.Or(runtimeFolder, "/tmp"), "dmh-postgres-")
+	if err != nil {
 		return err
 	}
-	// Left to finish, since killing it would orphan its own child.
-	initdb := s.home.command(context.WithoutCancel(ctx), filepath.Join(installation.Folder, "initdb"), draft,
-		"--username", superuser, "--auth", "trust", "--encoding", "UTF8", "--locale", "C")
-	if output, err := initdb.CombinedOutput(); err != nil {
-		return fmt.Errorf("initdb: %w\n%s", err, output)
-	}
-	return os.Rename(filepath.Join(s.home.path, draft), filepath.Join(s.home.path, clusterFolder))
-}
-
-// createLog follows no link, since the folder may belong to a lesser user.
-func (s *Server) createLog() (*os.File, error) {
-	return os.OpenFile(filepath.Join(s.home.path, logFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND|syscall.O_NOFOLLOW, 0o600)
-}
-
-func (s *Server) logTail() []byte {
-	const most = 2000
-	log, _ := os.ReadFile(filepath.Join(s.home.path, logFile))
-	return log[max(0, len(log)-most):]
+	s.sockets = sockets
+	return s.home.handOver(sockets)
 }
 
 // awaitReady has no time limit, because recovery after a crash has none.
@@ -170,7 +158,8 @@ func (s *Server) awaitReady(ctx context.Context) error {
 		if err == nil {
 			return conn.Close(ctx)
 		}
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code != startingUp {
+		refusal, answered := errors.AsType[*pgconn.PgError](err)
+		if answered && refusal.Code != startingUp {
 			return fmt.Errorf("private PostgreSQL: %w", err)
 		}
 		select {
