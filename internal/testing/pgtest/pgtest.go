@@ -5,12 +5,13 @@ package pgtest
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -21,6 +22,9 @@ import (
 	"dmh/internal/localpg"
 	"dmh/internal/store"
 )
+
+// migratedTemplate is a database that is migrated once, since copying it is quicker.
+const migratedTemplate = "migrated"
 
 var (
 	server    *localpg.Server
@@ -42,35 +46,79 @@ func run(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	if server, err = localpg.Start(context.Background(), folder); err != nil {
+	server, err = localpg.Start(context.Background(), folder)
+	if err != nil {
 		return err
+	}
+	if err := skipDiskWaits(); err != nil {
+		return errors.Join(err, server.Stop())
 	}
 	if m.Run() != 0 {
 		return errors.Join(errors.New("tests failed"), server.Stop())
 	}
-	return errors.Join(server.Stop(), goleak.Find())
+	if err := server.Stop(); err != nil {
+		return err
+	}
+	return goleak.Find()
+}
+
+// skipDiskWaits spares tests what only a power cut would reveal. Benchmarks wait as users do.
+func skipDiskWaits() error {
+	flag.Parse()
+	if flag.Lookup("test.bench").Value.String() != "" {
+		return nil
+	}
+	return execute(context.Background(), "ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()")
+}
+
+// execute runs statements as the server's superuser.
+func execute(ctx context.Context, statements ...string) error {
+	conn, err := pgx.Connect(ctx, server.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	for _, statement := range statements {
+		if _, err := conn.Exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var createMigratedTemplate = sync.OnceValue(func() error {
+	ctx := context.Background()
+	if err := execute(ctx, "CREATE DATABASE "+migratedTemplate); err != nil {
+		return err
+	}
+	db, err := store.Open(ctx, server.URL(migratedTemplate))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.Migrate(ctx, slog.New(slog.DiscardHandler))
+})
+
+func createDatabase(tb testing.TB, template string) (url string) {
+	tb.Helper()
+	name := fmt.Sprintf("test_%d", databases.Add(1))
+	require.NoError(tb, execute(tb.Context(), "CREATE DATABASE "+name+" TEMPLATE "+template))
+	return server.URL(name)
 }
 
 // URL creates an empty database and returns its address.
 func URL(tb testing.TB) string {
 	tb.Helper()
-	conn, err := pgx.Connect(tb.Context(), server.URL("postgres"))
-	require.NoError(tb, err)
-	defer conn.Close(tb.Context())
-
-	name := fmt.Sprintf("test_%d", databases.Add(1))
-	_, err = conn.Exec(tb.Context(), "CREATE DATABASE "+name)
-	require.NoError(tb, err)
-	return server.URL(name)
+	return createDatabase(tb, "template0")
 }
 
 // Store creates a migrated database, and opens it until the test ends.
 func Store(tb testing.TB) *store.Store {
 	tb.Helper()
-	db, err := store.Open(tb.Context(), URL(tb))
+	require.NoError(tb, createMigratedTemplate())
+	db, err := store.Open(tb.Context(), createDatabase(tb, migratedTemplate))
 	require.NoError(tb, err)
 	tb.Cleanup(db.Close)
-	require.NoError(tb, db.Migrate(tb.Context(), slog.New(slog.DiscardHandler)))
 	return db
 }
 
@@ -78,7 +126,8 @@ func Store(tb testing.TB) *store.Store {
 func Count(tb testing.TB, db *store.Store, table string) int {
 	tb.Helper()
 	var n int
-	require.NoError(tb, db.Pool().QueryRow(tb.Context(), "SELECT count(*) FROM "+pgx.Identifier{table}.Sanitize()).Scan(&n))
+	query := "SELECT count(*) FROM " + pgx.Identifier{table}.Sanitize()
+	require.NoError(tb, db.Pool().QueryRow(tb.Context(), query).Scan(&n))
 	return n
 }
 
@@ -87,11 +136,11 @@ func Program(tb testing.TB, input, name string, args ...string) string {
 	tb.Helper()
 	installations, err := localpg.Installations(tb.Context())
 	require.NoError(tb, err)
-	// Only the server may have been linked into a folder on PATH.
-	postgres, err := filepath.EvalSymlinks(filepath.Join(installations[0].Folder, "postgres"))
+	program, err := installations[0].Program(name)
 	require.NoError(tb, err)
-	cmd := exec.CommandContext(tb.Context(), filepath.Join(filepath.Dir(postgres), name), args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), os.Stderr
+	cmd := exec.CommandContext(tb.Context(), program, args...)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stderr = os.Stderr
 	output, err := cmd.Output()
 	require.NoError(tb, err)
 	return string(output)
