@@ -2,12 +2,13 @@
 groups:
   - name: dmh
     rules:
+      # A container that has gone is no longer scraped, so it has no "up" to be 0.
       - alert: DmhDown
-        expr: up{job="dmh"} == 0 or absent(up{job="dmh"})
+        expr: up{job="dmh"} == 0 or absent(dmh_serves_api{job="dmh"} == 1)
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: A server or worker does not answer.
+          summary: A server or worker does not answer, or no server is left.
 
       # Every process reads the queue's gauges from the database at each scrape.
       - alert: DmhDatabaseAway
@@ -17,12 +18,15 @@ groups:
         annotations:
           summary: A server or worker cannot read the database.
 
+      # A job whose worker has died counts as running until another worker takes it over.
       - alert: DmhNoWorker
-        expr: max(dmh_queue_depth) > 0 and max(max_over_time(dmh_jobs_running[5m])) == 0
+        expr: >-
+          max(dmh_jobs_stalled) > 0
+          or (max(dmh_queue_depth) > 0 and max(max_over_time(dmh_jobs_running[5m])) == 0)
         for: 5m
         labels: { severity: critical }
         annotations:
-          summary: Jobs are waiting, and none is running.
+          summary: Jobs are waiting, and no worker takes them.
 
       - alert: DmhQueueSlow
         expr: max(dmh_queue_oldest_age_seconds) > 900
@@ -45,9 +49,10 @@ groups:
         annotations:
           summary: Uploads keep being told to come back later. Add memory or servers.
 
+      # The gaps between tries grow to hours, so a rate of failed tries would fall silent.
       - alert: DmhWebhooksFailing
-        expr: sum(rate(dmh_webhook_tries_total{state!="delivered"}[30m])) > 0
-        for: 1h
+        expr: max(dmh_webhook_oldest_pending_age_seconds) > 3600
+        for: 5m
         labels: { severity: warning }
         annotations:
           summary: A receiver has not taken its events for an hour.
