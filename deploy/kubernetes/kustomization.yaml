@@ -1,5 +1,5 @@
 # kubectl create secret generic dmh --from-literal=admin-key=… \
-#   --from-literal=database-url="postgres://…?pool_max_conns=10"
+#   --from-literal=database-url="postgres://…"
 # kubectl apply -k .
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization

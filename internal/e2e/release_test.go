@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -57,9 +58,17 @@ func (r release) jobsIn(t *testing.T, state api.JobState) []api.Job {
 	return found
 }
 
-// upgradeReleasedDatabase loads the release's database and migrates it. It first points the
+func (r release) checkDownloads(h *harness) {
+	h.tb.Helper()
+	for path, want := range r.Digests {
+		digest := sha256.Sum256([]byte(h.get(path)))
+		assert.Equal(h.tb, want, fmt.Sprintf("%x", digest), path)
+	}
+}
+
+// loadReleasedDatabase returns the URL of a copy of the release's database. It points the
 // webhook at the test's receiver, and makes the queued work due whatever this machine's clock says.
-func upgradeReleasedDatabase(t *testing.T, webhookURL string) *store.Store {
+func loadReleasedDatabase(t *testing.T, webhookURL string) string {
 	t.Helper()
 	packed, err := os.Open(filepath.Join(releaseFolder, "database.sql.gz"))
 	require.NoError(t, err)
@@ -79,7 +88,12 @@ func upgradeReleasedDatabase(t *testing.T, webhookURL string) *store.Store {
 	require.NoError(t, err)
 	_, err = conn.Exec(t.Context(), `UPDATE public.river_job SET scheduled_at = least(scheduled_at, now())`)
 	require.NoError(t, err)
+	return url
+}
 
+// openMigrated opens a database as a server does.
+func openMigrated(t *testing.T, url string) *store.Store {
+	t.Helper()
 	db, err := store.Open(t.Context(), url)
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
@@ -90,7 +104,7 @@ func upgradeReleasedDatabase(t *testing.T, webhookURL string) *store.Store {
 func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 	served := readRelease(t)
 	lims := newReceiver(t)
-	admin := startOn(t, upgradeReleasedDatabase(t, lims.URL), withLocalWebhooks)
+	admin := startOn(t, openMigrated(t, loadReleasedDatabase(t, lims.URL)), withLocalWebhooks)
 	asLab := func(t *testing.T) *harness {
 		h := admin.as(served.Key)
 		h.tb = t
@@ -98,11 +112,7 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 	}
 
 	t.Run("downloads are the same", func(t *testing.T) {
-		h := asLab(t)
-		for path, want := range served.Digests {
-			digest := sha256.Sum256([]byte(h.get(path)))
-			assert.Equal(t, want, fmt.Sprintf("%x", digest), path)
-		}
+		served.checkDownloads(asLab(t))
 	})
 
 	t.Run("experiments are the same and upload again", func(t *testing.T) {
@@ -135,6 +145,10 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 			assert.Subset(t, got.Params, want.Params, name)
 			assert.Subset(t, got.Summary, want.Summary, name)
 			assert.Subset(t, got.Warnings, want.Warnings, name)
+			if want.State == api.JobStateSucceeded {
+				assert.NotEmpty(t, got.Findings, name)
+				assert.NotEmpty(t, got.Methods, name)
+			}
 		}
 	})
 
@@ -145,6 +159,13 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 			if assert.Equal(t, http.StatusOK, page.status, "%s: %.300s", path, page.body) {
 				assert.NotEmpty(t, page.body, path)
 			}
+		}
+	})
+
+	t.Run("the report that the release could not open does", func(t *testing.T) {
+		i := slices.IndexFunc(served.Jobs, func(job api.Job) bool { return *job.ExternalID == "sam-beside-a-blank-sample" })
+		for _, page := range []string{"report", "archive", "plots/heatmap.svg", "plots/locus.svg"} {
+			assert.NotEmpty(t, asLab(t).get("/v1/jobs/"+served.Jobs[i].ID.String()+"/"+page))
 		}
 	})
 
