@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -31,27 +30,43 @@ func (c *projectCreateCommand) Run(ctx context.Context) error {
 		return err
 	}
 	created, err := s.CreateProjectWithResponse(ctx, api.ProjectRequest{Name: c.Name})
-	if err == nil {
-		_, err = fmt.Println(created.JSON201.ID)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Println(created.JSON201.ID)
 	return err
+}
+
+func (s session) projects(ctx context.Context) ([]api.Project, error) {
+	return listAll[api.Project](ctx, s, math.MaxInt, func(turnPage api.RequestEditorFn) (*http.Response, error) {
+		return s.ListProjects(ctx, nil, turnPage)
+	})
+}
+
+// findProject returns the id of the project that has a name or an id.
+func (s session) findProject(ctx context.Context, nameOrID string) (uuid.UUID, error) {
+	projects, err := s.projects(ctx)
+	if err != nil {
+		return uuid.Nil, err
+	}
+	for _, project := range projects {
+		if nameOrID == project.Name || nameOrID == project.ID.String() {
+			return project.ID, nil
+		}
+	}
+	return uuid.Nil, fmt.Errorf("%w: there is no project %q", errUsage, nameOrID)
 }
 
 type projectListCommand struct {
 	clientFlags `embed:""`
 }
 
-func (f clientFlags) projects(ctx context.Context) (session, []api.Project, error) {
-	s, err := f.connect()
-	if err != nil {
-		return s, nil, err
-	}
-	all, err := listAll[api.Project](ctx, s, math.MaxInt, func(page api.RequestEditorFn) (*http.Response, error) { return s.ListProjects(ctx, nil, page) })
-	return s, all, err
-}
-
 func (c *projectListCommand) Run(ctx context.Context) error {
-	_, all, err := c.projects(ctx)
+	s, err := c.connect()
+	if err != nil {
+		return err
+	}
+	all, err := s.projects(ctx)
 	if err != nil {
 		return err
 	}
@@ -76,14 +91,13 @@ type projectFlags struct {
 	Project string `arg:"" help:"The project's name or id."`
 }
 
-func (f projectFlags) find(ctx context.Context) (session, uuid.UUID, error) {
-	s, all, err := f.projects(ctx)
-	for _, project := range all {
-		if f.Project == project.Name || f.Project == project.ID.String() {
-			return s, project.ID, nil
-		}
+func (f projectFlags) connectToProject(ctx context.Context) (session, uuid.UUID, error) {
+	s, err := f.connect()
+	if err != nil {
+		return s, uuid.Nil, err
 	}
-	return s, uuid.Nil, cmp.Or(err, fmt.Errorf("%w: there is no project %q", errUsage, f.Project))
+	project, err := s.findProject(ctx, f.Project)
+	return s, project, err
 }
 
 type keyCreateCommand struct {
@@ -95,7 +109,7 @@ type keyCreateCommand struct {
 }
 
 func (c *keyCreateCommand) Run(ctx context.Context) error {
-	s, project, err := c.find(ctx)
+	s, project, err := c.connectToProject(ctx)
 	if err != nil {
 		return err
 	}
@@ -107,9 +121,10 @@ func (c *keyCreateCommand) Run(ctx context.Context) error {
 		request.ExpiresAt = new(time.Now().AddDate(0, 0, int(c.Days)))
 	}
 	created, err := s.CreateKeyWithResponse(ctx, project, request)
-	if err == nil {
-		_, err = fmt.Println(created.JSON201.Key)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Println(created.JSON201.Key)
 	return err
 }
 
@@ -118,11 +133,13 @@ type keyListCommand struct {
 }
 
 func (c *keyListCommand) Run(ctx context.Context) error {
-	s, project, err := c.find(ctx)
+	s, project, err := c.connectToProject(ctx)
 	if err != nil {
 		return err
 	}
-	keys, err := listAll[api.Key](ctx, s, math.MaxInt, func(page api.RequestEditorFn) (*http.Response, error) { return s.ListKeys(ctx, project, nil, page) })
+	keys, err := listAll[api.Key](ctx, s, math.MaxInt, func(turnPage api.RequestEditorFn) (*http.Response, error) {
+		return s.ListKeys(ctx, project, nil, turnPage)
+	})
 	if err != nil {
 		return err
 	}
@@ -141,9 +158,10 @@ type keyRevokeCommand struct {
 }
 
 func (c *keyRevokeCommand) Run(ctx context.Context) error {
-	s, project, err := c.find(ctx)
-	if err == nil {
-		_, err = s.RevokeKeyWithResponse(ctx, project, c.ID)
+	s, project, err := c.connectToProject(ctx)
+	if err != nil {
+		return err
 	}
+	_, err = s.RevokeKeyWithResponse(ctx, project, c.ID)
 	return err
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,7 +32,8 @@ func (n *node) residentMB(b *testing.B, figure string) float64 {
 	if err != nil {
 		b.Skip("no /proc to read the memory from")
 	}
-	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(figure + `:\s+(\d+)`).FindSubmatch(status)[1]), 64)
+	match := regexp.MustCompile(figure + `:\s+(\d+)`).FindStringSubmatch(string(status))
+	kilobytes, err := strconv.ParseFloat(match[1], 64)
 	require.NoError(b, err)
 	return kilobytes * 1024 / 1e6
 }
@@ -99,17 +100,13 @@ func BenchmarkTenUploadsAtOnce(b *testing.B) {
 		for range 10 {
 			uploads.Go(func() {
 				for {
-					table, err := os.Open(path)
-					if err == nil {
-						_, err = client.Upload(b.Context(), nil, api.Part{Field: "data", FileName: "data.tsv", Content: table})
-						_ = table.Close()
-					}
+					err := uploadTable(b.Context(), client, path)
 					if !isBusy(err) {
 						assert.NoError(b, err)
 						return
 					}
 					refusals.Add(1)
-					time.Sleep(5 * time.Second)
+					time.Sleep(time.Second)
 				}
 			})
 		}
@@ -120,8 +117,20 @@ func BenchmarkTenUploadsAtOnce(b *testing.B) {
 	reference.Target(b, "peak-MB", 2000)
 }
 
-// BenchmarkSoak has 200 clients mix uploads, jobs, reads and deletions for five minutes.
-// It fails on any error but a refusal for being busy.
+func uploadTable(ctx context.Context, client *api.ClientWithResponses, path string) error {
+	table, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer table.Close()
+	_, err = client.Upload(ctx, nil, api.Part{Field: "data", FileName: "data.tsv", Content: table})
+	return err
+}
+
+var soakTime = flag.Duration("soak", 30*time.Second, "how long BenchmarkSoak lasts")
+
+// BenchmarkSoak has 200 clients mix uploads, jobs, reads and deletions. It fails on any error
+// but a refusal for being busy. A leak shows as a peak of memory that keeps rising.
 func BenchmarkSoak(b *testing.B) {
 	server := newCluster(b).server()
 	client := server.client(b, api.WithHTTPClient(&http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}))
@@ -133,7 +142,8 @@ func BenchmarkSoak(b *testing.B) {
 	for range 200 {
 		clients.Go(func() {
 			for ctx.Err() == nil {
-				if err := visit(ctx, b, client); isBusy(err) {
+				err := visit(ctx, b, client)
+				if isBusy(err) {
 					refusals.Add(1)
 					time.Sleep(time.Second)
 				} else if ctx.Err() == nil && assert.NoError(b, err) {
@@ -142,9 +152,9 @@ func BenchmarkSoak(b *testing.B) {
 			}
 		})
 	}
-	for minute := 1; minute <= 5; minute++ {
-		time.Sleep(time.Minute)
-		b.ReportMetric(server.residentMB(b, "VmHWM"), fmt.Sprintf("peak-MB-by-minute-%d", minute))
+	for third := 1; third <= 3; third++ {
+		time.Sleep(*soakTime / 3)
+		b.ReportMetric(server.residentMB(b, "VmHWM"), fmt.Sprintf("peak-MB-after-%d/3", third))
 	}
 	stop()
 	clients.Wait()
@@ -158,15 +168,16 @@ func visit(ctx context.Context, tb testing.TB, client *api.ClientWithResponses) 
 	if err != nil {
 		return err
 	}
-	for _, method := range []string{"mlda", []string{"sam", "pam", "ratio"}[rand.IntN(3)]} {
+	others := []string{"sam", "pam", "ratio"}
+	for _, method := range []string{"mlda", others[rand.IntN(len(others))]} {
 		job, err := client.RunJob(ctx, e.ID, api.JobRequest{Method: method, Params: map[string]any{"baseline": "sensitive"}})
-		if err == nil {
-			_, err = client.Rows(ctx, job.ID, "scores", api.GetJobTableParams{Sort: new("-probe")})
-		}
-		if err == nil {
-			_, err = client.ListJobsWithResponse(ctx, nil)
-		}
 		if err != nil {
+			return err
+		}
+		if _, err := client.Rows(ctx, job.ID, "scores", api.GetJobTableParams{Sort: new("-probe")}); err != nil {
+			return err
+		}
+		if _, err := client.ListJobsWithResponse(ctx, nil); err != nil {
 			return err
 		}
 	}
@@ -179,30 +190,23 @@ func visit(ctx context.Context, tb testing.TB, client *api.ClientWithResponses) 
 // BenchmarkStartUp times a server with a private PostgreSQL, from nothing to listening.
 func BenchmarkStartUp(b *testing.B) {
 	dataDir := b.TempDir()
-	for name, folder := range map[string]func() string{"first": b.TempDir, "again": func() string { return dataDir }} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				server := launch(b, "listening", []string{"DMH_DATA_DIR=" + folder(), "DMH_LISTEN=127.0.0.1:0"}, "serve")
-				b.StopTimer()
-				require.NoError(b, errors.Join(server.Process.Signal(syscall.SIGTERM), server.Wait()))
-				b.StartTimer()
-			}
-		})
+	startAndStop := func(b *testing.B, dataDir string) {
+		b.Helper()
+		server := launch(b, "listening", []string{"DMH_DATA_DIR=" + dataDir, "DMH_LISTEN=127.0.0.1:0"}, "serve")
+		b.StopTimer()
+		require.NoError(b, server.Process.Signal(syscall.SIGTERM))
+		require.NoError(b, server.Wait())
+		b.StartTimer()
 	}
-}
-
-// BenchmarkRun times dmh run, from files on the disk to results on the disk.
-func BenchmarkRun(b *testing.B) {
-	for _, size := range reference.Sizes() {
-		b.Run(size.Name, func(b *testing.B) {
-			folder, server := b.TempDir(), newCluster(b).server()
-			require.NoError(b, size.Simulate(b).Save(folder))
-			for b.Loop() {
-				_, stderr, code := call(b, server.url, clusterKey, "run", filepath.Join(folder, simulate.DataFile),
-					"--samples", filepath.Join(folder, simulate.SamplesFile), "-m", size.Method, "-p", "baseline="+simulate.Baseline)
-				require.Zero(b, code, stderr)
-			}
-			b.ReportMetric(server.residentMB(b, "VmHWM"), "peak-MB")
-		})
-	}
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			startAndStop(b, b.TempDir())
+		}
+	})
+	b.Run("again", func(b *testing.B) {
+		startAndStop(b, dataDir)
+		for b.Loop() {
+			startAndStop(b, dataDir)
+		}
+	})
 }

@@ -9,11 +9,9 @@ import (
 	"io"
 	"net/url"
 	"os"
-	"time"
+	"strconv"
 
 	"github.com/google/uuid"
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"dmh/api"
 )
@@ -44,10 +42,11 @@ func defaultOut(job uuid.UUID) string {
 // checkUnused keeps new results from being mixed with old ones.
 func checkUnused(folder string) error {
 	entries, err := os.ReadDir(folder)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
 	if len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; name another folder with --out", folder)
-	} else if errors.Is(err, os.ErrNotExist) {
-		return nil
 	}
 	return err
 }
@@ -60,16 +59,51 @@ func (s session) fetch(ctx context.Context, id uuid.UUID, folder string) error {
 	}
 	if err != nil {
 		return err
-	} else if job.Err() != nil {
-		return job.Err()
+	}
+	if err := job.Err(); err != nil {
+		return err
 	}
 	warn(job.Warnings)
+	for _, finding := range job.Findings {
+		say("%s", finding)
+	}
 
-	archive, err := os.CreateTemp("", "dmh-results-")
+	folder = cmp.Or(folder, defaultOut(id))
+	if err := s.saveResults(ctx, id, folder); err != nil {
+		return fmt.Errorf("%w\nThe results are kept on the server: get them with dmh fetch %s", err, id)
+	}
+	say("Start with report.html, in:")
+	_, err = fmt.Println(folder)
+	return err
+}
+
+func (s session) await(ctx context.Context, id uuid.UUID) (*api.Job, error) {
+	const (
+		steps       = 100
+		pollSeconds = 0.5 // only for the bar: the answer comes as soon as the job ends
+	)
+	bar := newBar("Queued", steps)
+	defer bar.Close()
+	for {
+		job, err := retry(ctx, s, func() (*api.Job, error) { return s.AwaitJob(ctx, id, pollSeconds) })
+		if err != nil || job.FinishedAt != nil {
+			return job, err
+		}
+		if job.State == api.JobStateRunning {
+			bar.Describe("Running")
+		} else {
+			bar.Describe("Queued")
+		}
+		_ = bar.Set(int(job.Progress * steps))
+	}
+}
+
+// saveResults unpacks a job's archive into a folder.
+func (s session) saveResults(ctx context.Context, id uuid.UUID, folder string) error {
+	archive, err := createScratchFile()
 	if err != nil {
 		return err
 	}
-	defer os.Remove(archive.Name())
 	defer archive.Close()
 	size, err := retry(ctx, s, func() (int64, error) { return s.download(ctx, id, archive) })
 	if err != nil {
@@ -79,58 +113,24 @@ func (s session) fetch(ctx context.Context, id uuid.UUID, folder string) error {
 	if err != nil {
 		return err
 	}
-	folder = cmp.Or(folder, defaultOut(id))
-	if err := os.CopyFS(folder, files); err != nil {
-		return err
-	}
-	if loci, ok := job.Tables["loci"]; ok {
-		say("Found %d loci. Start with report.html, in:", loci.Rows)
-	}
-	_, err = fmt.Println(folder)
-	return err
-}
-
-func (s session) await(ctx context.Context, id uuid.UUID) (*api.Job, error) {
-	const steps, pollSeconds = 100, 0.5
-	bar := newBar("Queued", steps)
-	defer bar.Close()
-	for {
-		job, err := retry(ctx, s, func() (*api.Job, error) { return s.AwaitJob(ctx, id, pollSeconds) })
-		if err != nil || job.FinishedAt != nil {
-			return job, err
-		}
-		bar.Describe(map[api.JobState]string{api.JobStateQueued: "Queued", api.JobStateRunning: "Running"}[job.State])
-		_ = bar.Set(int(job.Progress * steps))
-	}
+	return os.CopyFS(folder, files)
 }
 
 // download writes the archive from the start of a file, and returns its size.
 func (s session) download(ctx context.Context, id uuid.UUID, file *os.File) (int64, error) {
-	bar := newBytesBar("Downloading", -1)
+	bar := newBytesBar("Downloading")
 	defer bar.Close()
-	response, err := s.GetJobArchive(ctx, id)
+	// Compression halves the bytes, but takes longer than sending them within one machine.
+	response, err := s.GetJobArchive(ctx, id, api.WithQuery("compress", strconv.FormatBool(!s.isLocal)))
 	if err != nil {
 		return 0, err
 	}
 	defer response.Body.Close()
 	size, err := io.Copy(io.MultiWriter(io.NewOffsetWriter(file, 0), bar), response.Body)
-	if _, isLocal := errors.AsType[*os.PathError](err); err != nil && !isLocal {
-		err = &url.Error{Op: "Get", URL: response.Request.URL.String(), Err: err} // so that it is tried again
+	_, diskFailed := errors.AsType[*os.PathError](err)
+	if err != nil && !diskFailed {
+		// As a failure of the network, it is tried again.
+		err = &url.Error{Op: "Get", URL: response.Request.URL.String(), Err: err}
 	}
 	return size, err
-}
-
-// newBar returns a bar that shows only on a terminal, and leaves nothing behind.
-func newBar(title string, total int64, options ...progressbar.Option) *progressbar.ProgressBar {
-	screen := io.Discard
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		screen = os.Stderr
-	}
-	return progressbar.NewOptions64(total, append(options, progressbar.OptionSetWriter(screen), progressbar.OptionSetDescription(title),
-		progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0))...) // The spinner's own goroutine reads the bar without its lock.
-}
-
-func newBytesBar(title string, total int64) *progressbar.ProgressBar {
-	return newBar(title, total, progressbar.OptionShowBytes(true))
 }

@@ -4,15 +4,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"syscall"
 
-	"github.com/adrg/xdg"
 	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
 
@@ -22,15 +19,19 @@ import (
 
 type commands struct {
 	Run     runCommand     `cmd:"" group:"As a client" help:"Upload files, run a job, and save its tables, figures and report."`
+	Methods methodsCommand `cmd:"" group:"As a client" help:"List the server's methods, or describe one with its parameters."`
 	List    listCommand    `cmd:"" group:"As a client" help:"List experiments or jobs, newest first."`
 	Fetch   fetchCommand   `cmd:"" group:"As a client" help:"Wait for a job, and save its results."`
 	Cancel  cancelCommand  `cmd:"" group:"As a client" help:"Cancel a job."`
+	Delete  deleteCommand  `cmd:"" group:"As a client" help:"Delete a job or an experiment."`
 	Project projectCommand `cmd:"" group:"As the admin" help:"Make and list projects."`
 	Key     keyCommand     `cmd:"" group:"As the admin" help:"Issue, list and revoke keys."`
 
 	Serve    serveCommand    `cmd:"" help:"Serve the API and the web pages, and work on jobs."`
 	Worker   workerCommand   `cmd:"" help:"Work on jobs, without serving the API."`
 	Migrate  migrateCommand  `cmd:"" help:"Bring the database's schema up to date, and exit."`
+	Backup   backupCommand   `cmd:"" help:"Write the whole database to a file. Servers may keep running."`
+	Restore  restoreCommand  `cmd:"" help:"Fill an empty database, or a new data folder, from a backup."`
 	Simulate simulateCommand `cmd:"" help:"Write a simulated experiment with its truth."`
 	Demo     demoCommand     `cmd:"" help:"Simulate, serve, upload, analyse and print the loci, all in a temporary folder."`
 
@@ -38,14 +39,14 @@ type commands struct {
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 
 	limits := server.DefaultLimits()
 	command := kong.Parse(&commands{},
 		kong.Name("dmh"),
 		kong.Description("Analysis of differential methylation hybridisation microarrays."),
-		kong.Exit(func(code int) { os.Exit(min(code, 1) * exitUsage) }),
+		kong.Exit(exitFromParser),
 		kong.DefaultEnvars("DMH"),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Vars{
@@ -64,31 +65,20 @@ func main() {
 	}
 }
 
-func defaultDataDir() string {
-	if os.Geteuid() == 0 {
-		return "/var/lib/dmh"
+// stopSignals are those that end dmh in good order. Under nohup a hang-up is ignored, and
+// asking to be told of it would undo that.
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
 	}
-	return filepath.Join(xdg.DataHome, "dmh")
+	return signals
 }
 
-type databaseFlags struct {
-	DatabaseURL string `help:"PostgreSQL to use. Without it, a private one runs in the data folder." placeholder:"URL"`
-	DataDir     string `default:"${data_dir}" help:"Folder of the private PostgreSQL and of the admin key." type:"path"`
-}
-
-func (f databaseFlags) database() service.Database {
-	return service.Database{URL: f.DatabaseURL, DataDir: f.DataDir}
-}
-
-type logFlags struct {
-	LogLevel  slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
-	LogFormat string     `default:"json" enum:"json,text" help:"Format of the log, which goes to standard error: json or text."`
-}
-
-func (f logFlags) logger() *slog.Logger {
-	options := &slog.HandlerOptions{Level: f.LogLevel}
-	if f.LogFormat == "text" {
-		return slog.New(slog.NewTextHandler(os.Stderr, options))
+// exitFromParser ends the process after the help, or after a wrong command line.
+func exitFromParser(code int) {
+	if code != 0 {
+		code = exitUsage
 	}
-	return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	os.Exit(code)
 }

@@ -19,7 +19,8 @@ import (
 
 func servePrivately(t *testing.T, dataDir string, args ...string) (process, *api.ClientWithResponses) {
 	t.Helper()
-	server := launch(t, "listening", []string{"DMH_DATA_DIR=" + dataDir, "DMH_LISTEN=127.0.0.1:0"}, append([]string{"serve"}, args...)...)
+	env := []string{"DMH_DATA_DIR=" + dataDir, "DMH_LISTEN=127.0.0.1:0"}
+	server := launch(t, "listening", env, append([]string{"serve"}, args...)...)
 	key, err := os.ReadFile(service.KeyFile(dataDir))
 	require.NoError(t, err)
 	client, err := api.Connect(server.url, strings.TrimSpace(string(key)))
@@ -49,6 +50,7 @@ func exampleParts(tb testing.TB) []api.Part {
 }
 
 func TestServeKeepsItsDataAndLeavesNoDatabaseRunning(t *testing.T) {
+	t.Parallel()
 	dataDir := filepath.Join(t.TempDir(), "data")
 	server, client := servePrivately(t, dataDir, "--workers=0")
 	info, err := os.Stat(service.KeyFile(dataDir))
@@ -57,7 +59,8 @@ func TestServeKeepsItsDataAndLeavesNoDatabaseRunning(t *testing.T) {
 
 	e, err := client.Upload(t.Context(), nil, exampleParts(t)...)
 	require.NoError(t, err)
-	queued, err := client.CreateJobWithResponse(t.Context(), e.ID, nil, api.JobRequest{Method: "mlda", Params: map[string]any{"baseline": "sensitive"}})
+	request := api.JobRequest{Method: "mlda", Params: map[string]any{"baseline": "sensitive"}}
+	queued, err := client.CreateJobWithResponse(t.Context(), e.ID, nil, request)
 	require.NoError(t, err)
 
 	// PostgreSQL removes this file as its last act.
@@ -80,12 +83,14 @@ func TestServeKeepsItsDataAndLeavesNoDatabaseRunning(t *testing.T) {
 }
 
 func TestMigrateCanBeRepeated(t *testing.T) {
+	t.Parallel()
 	env := []string{"DMH_DATA_DIR=" + t.TempDir()}
 	assert.Contains(t, output(t, env, "migrate"), "applied a migration")
 	assert.NotContains(t, output(t, env, "migrate"), "applied a migration")
 }
 
 func TestDemoFindsLociAndCleansUp(t *testing.T) {
+	t.Parallel()
 	temporary := t.TempDir()
 	assert.Regexp(t, `(?s)MLDA.*Found [1-9]\d* of the 40 planted.*Quantile.*Found [1-9]\d* of`, output(t, []string{"TMPDIR=" + temporary}, "demo"))
 	left, err := os.ReadDir(temporary)
@@ -94,6 +99,7 @@ func TestDemoFindsLociAndCleansUp(t *testing.T) {
 }
 
 func TestSimulateWritesTheExampleAndOverwritesNothing(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
 	args := []string{"simulate", "--probes=1000", "--samples=8", "--loci=10", "--out", out}
 	output(t, nil, args...)

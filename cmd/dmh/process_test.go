@@ -56,13 +56,20 @@ type process struct {
 // launch returns once the process has logged a message.
 func launch(tb testing.TB, message string, env []string, args ...string) process {
 	tb.Helper()
-	cmd := command(tb, env, args...)
+	return awaitLog(tb, command(tb, env, args...), message)
+}
+
+// awaitLog starts a command, and returns once it has logged a message.
+func awaitLog(tb testing.TB, cmd *exec.Cmd, message string) process {
+	tb.Helper()
 	log, err := cmd.StderrPipe()
 	require.NoError(tb, err)
 	require.NoError(tb, cmd.Start())
 
 	var lines []string
-	for scanner := bufio.NewScanner(log); scanner.Scan(); lines = append(lines, scanner.Text()) {
+	scanner := bufio.NewScanner(log)
+	for scanner.Scan() {
+		lines = append(lines, scanner.Text())
 		var entry struct{ Msg, URL string }
 		if json.Unmarshal(scanner.Bytes(), &entry) == nil && entry.Msg == message {
 			go func() { _, _ = io.Copy(io.Discard, log) }()

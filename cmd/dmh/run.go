@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -29,8 +27,8 @@ type runCommand struct {
 	Field      settings  `help:"A field of the upload, such as controls=mito*." placeholder:"NAME=VALUE" short:"f"`
 	Experiment uuid.UUID `help:"An experiment that is stored already, in place of files." placeholder:"ID"`
 
-	Method string   `default:"mlda" help:"mlda, quantile, quantile-sweep, sam, pam, ratio or compare." short:"m"`
-	Param  settings `help:"A parameter of the method, such as baseline=sensitive. Commas separate a list." placeholder:"NAME=VALUE" short:"p"`
+	Method string   `help:"The method (default: the first that dmh methods lists)." placeholder:"NAME" short:"m"`
+	Param  settings `help:"A parameter of the method. Commas separate a list, and NAME= is an empty one." placeholder:"NAME=VALUE" short:"p"`
 	Out    string   `help:"A new or empty folder for the results (default: dmh-JOB)." placeholder:"FOLDER" short:"o" type:"path"`
 }
 
@@ -43,12 +41,14 @@ func (s *settings) Decode(ctx *kong.DecodeContext) error {
 	if err := ctx.Scan.PopValueInto("setting", &setting); err != nil {
 		return err
 	}
-	name, value, ok := strings.Cut(setting, "=")
+	name, value, found := strings.Cut(setting, "=")
+	if !found {
+		return fmt.Errorf("expected NAME=VALUE, and got %q", setting)
+	}
 	if _, repeated := (*s)[name]; repeated {
 		return fmt.Errorf("%s is given twice; write a list with commas", name)
-	} else if !ok {
-		return fmt.Errorf("expected NAME=VALUE, and got %q", setting)
-	} else if *s == nil {
+	}
+	if *s == nil {
 		*s = settings{}
 	}
 	(*s)[name] = value
@@ -59,8 +59,9 @@ func (c *runCommand) Validate() error {
 	if _, ok := c.Field["dry_run"]; ok {
 		return errors.New("dry_run stores nothing to run a job on; use it with curl, or see how files are read in the web pages")
 	}
-	hasFiles := len(c.Data) > 0 || len(c.Field) > 0 || c.Samples+c.Probes+c.Islands+c.Genes != ""
-	if hasFiles == (c.Experiment != uuid.Nil) {
+	uploads := len(c.files()) > 0 || len(c.Field) > 0
+	reuses := c.Experiment != uuid.Nil
+	if uploads == reuses {
 		return errors.New("give either files to upload or --experiment")
 	}
 	return checkUnused(c.Out)
@@ -71,118 +72,98 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// A wrong method or parameter shows before the upload, which may be long.
 	request, err := c.jobRequest(ctx, s)
 	if err != nil {
 		return err
 	}
-	if c.Experiment == uuid.Nil {
-		e, err := c.upload(ctx, s)
+
+	experiment := c.Experiment
+	if experiment == uuid.Nil {
+		stored, err := c.upload(ctx, s)
 		if err != nil {
 			return err
 		}
-		c.Experiment = e.ID
-		say("Stored experiment %s: %d samples, %d probes.", e.ID, len(e.Samples), e.ProbeCount)
-		warn(e.Warnings)
+		say("Stored experiment %s: %d samples, %d probes.", stored.ID, len(stored.Samples), stored.ProbeCount)
+		warn(stored.Warnings)
+		experiment = stored.ID
 	}
 
-	key := uuid.NewString()
-	posted, err := retry(ctx, s, func() (*api.CreateJobResponse, error) {
-		return s.CreateJobWithResponse(ctx, c.Experiment, &api.CreateJobParams{IdempotencyKey: &key}, request)
-	})
+	job, err := s.startJob(ctx, experiment, request)
 	if err != nil {
-		return fmt.Errorf("%w\nThe experiment is stored: to try again, give --experiment %s in place of the files", err, c.Experiment)
-	}
-	job, err := posted.Job()
-	if err != nil {
-		return err
+		return fmt.Errorf("%w\nThe experiment is stored: to try again, give --experiment %s in place of the files", err, experiment)
 	}
 	say("Started job %s.", job.ID)
 	return s.fetch(ctx, job.ID, c.Out)
 }
 
-// jobRequest gives each parameter its type, and refuses an unknown one before any upload.
 func (c *runCommand) jobRequest(ctx context.Context, s session) (api.JobRequest, error) {
-	request := api.JobRequest{Method: c.Method, Params: map[string]any{}}
-	listed, err := retry(ctx, s, func() (*api.ListMethodsResponse, error) { return s.ListMethodsWithResponse(ctx) })
+	methods, err := s.methods(ctx)
 	if err != nil {
-		return request, err
-	} else if listed.JSON200 == nil {
-		return request, fmt.Errorf("%w: %s is not a dmh server", errUsage, c.Server)
+		return api.JobRequest{}, err
 	}
-	i := slices.IndexFunc(listed.JSON200.Items, func(m api.Method) bool { return m.Name == c.Method })
-	if i < 0 {
-		return request, fmt.Errorf("%w: the server has no method %q", errUsage, c.Method)
+	method, err := findMethod(methods, c.Method)
+	if err != nil {
+		return api.JobRequest{}, err
 	}
-	types := map[string]api.MethodParamType{}
-	for _, param := range listed.JSON200.Items[i].Params {
-		types[param.Name] = param.Type
-	}
-	for name, text := range c.Param {
-		if types[name] == "" {
-			return request, fmt.Errorf("%w: %s has no parameter %q; it has %s", errUsage, c.Method, name, strings.Join(slices.Sorted(maps.Keys(types)), ", "))
-		}
-		if request.Params[name], err = typed(types[name], text); err != nil {
-			return request, fmt.Errorf("%w: %s must be of type %s, and %q is not", errUsage, name, types[name], text)
-		}
-	}
-	return request, nil
+	params, err := parseParams(method, c.Param)
+	return api.JobRequest{Method: method.Name, Params: params}, err
 }
 
-func typed(kind api.MethodParamType, text string) (any, error) {
-	switch kind {
-	case api.MethodParamTypeBoolean:
-		return strconv.ParseBool(text)
-	case api.MethodParamTypeNumber, api.MethodParamTypeInteger:
-		return strconv.ParseFloat(text, 64)
-	case api.MethodParamTypeList, api.MethodParamTypeNumbers:
-		items := []any{}
-		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-			value, err := typed(map[api.MethodParamType]api.MethodParamType{api.MethodParamTypeNumbers: api.MethodParamTypeNumber}[kind], strings.TrimSpace(item))
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, value)
-		}
-		return items, nil
+func (s session) startJob(ctx context.Context, experiment uuid.UUID, request api.JobRequest) (*api.Job, error) {
+	once := &api.CreateJobParams{IdempotencyKey: new(uuid.NewString())}
+	posted, err := retry(ctx, s, func() (*api.CreateJobResponse, error) {
+		return s.CreateJobWithResponse(ctx, experiment, once, request)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return text, nil
+	return posted.Job()
+}
+
+// uploadFile is a file on the disk, and the field of the upload form that it goes in.
+type uploadFile struct {
+	field string
+	path  string
+}
+
+// files puts the small ones first, so that their faults show before the data is sent.
+func (c *runCommand) files() []uploadFile {
+	files := []uploadFile{{"samples", c.Samples}, {"probes", c.Probes}, {"islands", c.Islands}, {"genes", c.Genes}}
+	for _, path := range c.Data {
+		files = append(files, uploadFile{"data", path})
+	}
+	return slices.DeleteFunc(files, func(file uploadFile) bool { return file.path == "" })
 }
 
 func (c *runCommand) upload(ctx context.Context, s session) (*api.Experiment, error) {
-	paths := map[string][]string{"data": c.Data, "samples": {c.Samples}, "probes": {c.Probes}, "islands": {c.Islands}, "genes": {c.Genes}}
-	key := uuid.NewString()
-	return retry(ctx, s, func() (*api.Experiment, error) {
-		var (
-			parts []api.Part
-			total int64
-			bar   = newBytesBar("Uploading", -1)
-		)
-		defer bar.Close()
-		for name, value := range c.Field {
-			parts = append(parts, api.Part{Field: name, Content: strings.NewReader(value)})
-		}
-		// The small files go first, so that their faults show before the data is sent.
-		for _, field := range []string{"samples", "probes", "islands", "genes", "data"} {
-			for _, path := range slices.DeleteFunc(slices.Clone(paths[field]), func(path string) bool { return path == "" }) {
-				file, err := os.Open(path)
-				if err != nil {
-					return nil, err
-				}
-				defer file.Close()
-				info, err := file.Stat()
-				if err != nil {
-					return nil, err
-				}
-				parts, total = append(parts, api.Part{Field: field, FileName: filepath.Base(path), Content: io.TeeReader(file, bar)}), total+info.Size()
-			}
-		}
-		bar.ChangeMax64(max(total, 1))
-		return s.Upload(ctx, &api.CreateExperimentParams{IdempotencyKey: &key}, parts...)
-	})
+	once := &api.CreateExperimentParams{IdempotencyKey: new(uuid.NewString())}
+	return retry(ctx, s, func() (*api.Experiment, error) { return c.tryUpload(ctx, s, once) })
 }
 
-func warn(warnings []string) {
-	for _, warning := range warnings {
-		say("Warning: %s", warning)
+// tryUpload sends every file from its start.
+func (c *runCommand) tryUpload(ctx context.Context, s session, params *api.CreateExperimentParams) (*api.Experiment, error) {
+	bar := newBytesBar("Uploading")
+	defer bar.Close()
+
+	var parts []api.Part
+	for name, value := range c.Field {
+		parts = append(parts, api.Part{Field: name, Content: strings.NewReader(value)})
 	}
+	var total int64
+	for _, upload := range c.files() {
+		file, err := os.Open(upload.path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		if err != nil {
+			return nil, err
+		}
+		total += info.Size()
+		parts = append(parts, api.Part{Field: upload.field, FileName: filepath.Base(upload.path), Content: io.TeeReader(file, bar)})
+	}
+	bar.ChangeMax64(max(total, 1))
+	return s.Upload(ctx, params, parts...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/url"
 	"strings"
@@ -18,7 +19,7 @@ type serveCommand struct {
 
 	Listen      string   `default:"127.0.0.1:8080" help:"Address to listen on."`
 	AdminKey    string   `help:"The admin's key. Without it, one is made and kept in the data folder." placeholder:"KEY"`
-	CORSOrigins []string `name:"cors-origins" help:"Portals whose pages may call the API, such as https://portal.example.org." placeholder:"ORIGIN"`
+	CORSOrigins []string `name:"cors-origins" help:"Portals that may call the API, such as https://portal.example.org." placeholder:"ORIGIN"`
 
 	RateLimit    float64  `default:"${rate}" help:"Requests a second for each project, of which five seconds' worth may come at once."`
 	QueueLimit   int      `default:"${queue}" help:"Unfinished jobs for each project."`
@@ -33,11 +34,20 @@ func (c *serveCommand) Validate() error {
 		return errors.New("--rate-limit, --queue-limit and --storage-limit must be above 0")
 	}
 	for _, origin := range c.CORSOrigins {
-		if u, err := url.Parse(origin); err != nil || u.Host == "" || origin != u.Scheme+"://"+u.Host || strings.Contains(origin, "*") {
+		if !isOrigin(origin) {
 			return fmt.Errorf("--cors-origins takes whole origins without a path, such as https://portal.example.org, and not %q", origin)
 		}
 	}
 	return nil
+}
+
+// isOrigin reports whether a text is a scheme and one host, and nothing more.
+func isOrigin(text string) bool {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || strings.Contains(text, "*") {
+		return false
+	}
+	return text == address.Scheme+"://"+address.Host
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -45,21 +55,34 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config.AdminKey, config.Origins = strings.TrimSpace(c.AdminKey), c.CORSOrigins
-	config.Limits.Rate, config.Limits.Quota = c.RateLimit, store.Quota{UnfinishedJobs: c.QueueLimit, Bytes: int64(c.StorageLimit)}
+	config.Origins = c.CORSOrigins
+	config.Limits.Rate = c.RateLimit
+	config.Limits.Quota = store.Quota{UnfinishedJobs: c.QueueLimit, Bytes: int64(c.StorageLimit)}
 
+	// A port that is taken shows before the database is touched.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 	if err != nil {
 		return err
 	}
-	return c.database().Use(ctx, config.Logger, func(ctx context.Context, db *store.Store) (err error) {
-		if config.AdminKey == "" {
-			if config.AdminKey, err = service.StoredKey(c.DataDir); err != nil {
-				return err
-			}
-			config.Logger.InfoContext(ctx, "using the stored admin key", "file", service.KeyFile(c.DataDir))
+	database := c.database()
+	database.Connections = int(c.DatabaseConnections)
+	return database.Use(ctx, config.Logger, func(ctx context.Context, db *store.Store) error {
+		key, err := c.adminKey(ctx, config.Logger)
+		if err != nil {
+			return err
 		}
-		config.Logger.InfoContext(ctx, "listening", "url", "http://"+listener.Addr().String(), "workers", c.Workers, "build", service.Build())
+		config.AdminKey = key
+		address := "http://" + listener.Addr().String()
+		config.Logger.InfoContext(ctx, "listening", "url", address, "workers", c.Workers, "build", service.Build())
 		return service.Serve(ctx, listener, db, config)
 	})
+}
+
+func (c *serveCommand) adminKey(ctx context.Context, logger *slog.Logger) (string, error) {
+	given := strings.TrimSpace(c.AdminKey)
+	if given != "" {
+		return given, nil
+	}
+	logger.InfoContext(ctx, "using the stored admin key", "file", service.KeyFile(c.DataDir))
+	return service.StoredKey(c.DataDir)
 }
