@@ -55,7 +55,12 @@ func (s *Source) Ratios() [][]float64 {
 
 // Classes returns what a drawing needs to colour the samples.
 func (s *Source) Classes() figure.Classes {
-	return figure.Classes{Baseline: s.BaselineClass, Case: s.CaseClass, Samples: s.Samples}
+	classes := figure.Classes{Baseline: s.BaselineClass, Case: s.CaseClass}
+	for _, sample := range s.Samples {
+		classes.Samples = append(classes.Samples, sample.Name)
+		classes.Of = append(classes.Of, sample.Class)
+	}
+	return classes
 }
 
 // Choose returns the index of a subject among names, or 0 if none was asked for.

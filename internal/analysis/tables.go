@@ -30,6 +30,14 @@ type TableInfo struct {
 
 	// Main marks a table that answers the job's question. The report shows its first rows.
 	Main bool
+
+	// Leads puts a main table before the others, in a job that has it: it is there only if
+	// the job asked for it.
+	Leads bool
+
+	// Significant, if set, says that only some rows of a main table are findings: those whose
+	// q_value is at most the job's parameter fdr. The report lists no others.
+	Significant bool
 }
 
 // ColumnInfo explains a column, or a group of columns.

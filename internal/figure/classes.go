@@ -1,78 +1,188 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
-	"dmh/internal/experiment"
+	"dmh/internal/table"
 )
 
-// Classes colours a job's samples.
+// Classes colours samples by the group that each is in, or by a number.
 type Classes struct {
+	Samples []string // their names
+
+	// Of has each sample's group, or "" for none.
+	Of []string
+
+	// Baseline and Case name the groups that come first, if any do.
 	Baseline, Case string
-	Samples        []experiment.Sample
+
+	// Trend has a number for each sample, such as its age. If set, it is used in place of Of.
+	Trend []float64
+
+	// Title heads the legend, where the groups are not the samples' classes.
+	Title string
 }
 
-// Directed marks loci by their direction. x and y have an entry for each.
-func (c Classes) Directed(p Panel, directions []string, x, y []float64) {
-	for _, kind := range []struct {
-		direction, words string
-		color            color.Color
-		shape            draw.GlyphDrawer
-	}{{"hyper", "more", Vermilion, draw.PyramidGlyph{}}, {"hypo", "less", Blue, draw.CircleGlyph{}}} {
-		masked, n := slices.Clone(x), 0
-		for i, direction := range directions {
-			if n++; direction != kind.direction {
-				masked[i], n = math.NaN(), n-1
-			}
+// classColors starts with Okabe and Ito's, and goes on with darker ones from Paul Tol's muted scheme.
+var classColors = []color.RGBA{
+	Sky, Orange, Green, Purple,
+	{R: 51, G: 34, B: 136, A: 255},
+	{R: 153, G: 153, B: 51, A: 255},
+	{R: 136, G: 34, B: 85, A: 255},
+	{R: 221, G: 204, B: 119, A: 255},
+	{R: 17, G: 119, B: 51, A: 255},
+	Black,
+}
+
+// Groups lists the groups that have samples: the baseline, the case, and then the rest in natural order.
+func (c Classes) Groups() []string {
+	groups := slices.Compact(slices.SortedFunc(slices.Values(c.Of), compareNaturally))
+	groups = slices.DeleteFunc(groups, func(group string) bool { return group == "" })
+	rank := func(group string) int { return slices.Index([]string{c.Case, c.Baseline}, group) }
+	slices.SortStableFunc(groups, func(a, b string) int { return cmp.Compare(rank(b), rank(a)) })
+	return groups
+}
+
+// Color returns a group's colour, and grey for none.
+func (c Classes) Color(group string) color.RGBA {
+	return groupColor(c.Groups(), group)
+}
+
+func groupColor(groups []string, group string) color.RGBA {
+	i := slices.Index(groups, group)
+	switch {
+	case i < 0:
+		return Grey
+	case len(groups) > len(classColors):
+		return Ramp(float64(i) / float64(len(groups)-1))
+	}
+	return classColors[i]
+}
+
+// Colors returns each sample's colour.
+func (c Classes) Colors() []color.RGBA {
+	colors := make([]color.RGBA, len(c.Samples))
+	groups := c.Groups()
+	low, high := finiteRange(c.Trend)
+	for i := range colors {
+		if c.Trend != nil {
+			colors[i] = Ramp((c.Trend[i] - low) / cmp.Or(high-low, 1))
+		} else {
+			colors[i] = groupColor(groups, c.Of[i])
 		}
-		p.Marks(fmt.Sprintf("%s methylated\nin %s (%d)", kind.words, Plain(c.Case), n), masked, y, kind.color, kind.shape)
 	}
+	return colors
 }
 
-// Color gives the baseline and the case their own colours, and the rest grey.
-func (c Classes) Color(class string) color.Color {
-	switch class {
-	case "":
-	case c.Baseline:
-		return Sky
-	case c.Case:
-		return Orange
-	}
-	return Grey
+// Order returns the samples with each group's side by side, or by rising trend.
+func (c Classes) Order() []int {
+	order := indices(len(c.Samples))
+	groups := append(c.Groups(), "")
+	slices.SortStableFunc(order, func(a, b int) int {
+		if c.Trend != nil {
+			return cmp.Compare(c.Trend[a], c.Trend[b])
+		}
+		return cmp.Compare(slices.Index(groups, c.Of[a]), slices.Index(groups, c.Of[b]))
+	})
+	return order
 }
 
-// Legend names the colours of the two classes.
+// indices returns 0, 1, …, n−1.
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Legend names the colours.
 func (c Classes) Legend(p Panel) {
-	for _, class := range []string{c.Baseline, c.Case} {
-		p.Label(Plain(class), &plotter.Polygon{Color: c.Color(class)})
+	const mostGroups = 20
+	p.Heading(Plain(c.Title))
+	if c.Trend != nil {
+		c.trendLegend(p)
+		return
+	}
+	groups := c.Groups()
+	for i, name := range PlainNames(groups[:min(len(groups), mostGroups)]) {
+		p.Swatch(name, groupColor(groups, groups[i]))
+	}
+	if len(groups) > mostGroups {
+		p.Heading(fmt.Sprintf("and %d more", len(groups)-mostGroups))
+	}
+	if len(groups) > 0 && slices.Contains(c.Of, "") {
+		p.Swatch("not given", Grey)
 	}
 }
 
-// BySample draws each sample's values above its name, with the classes side by side,
-// and returns the names in that order.
-func (c Classes) BySample(p Panel, values func(sample int) []float64) (names []string) {
-	classes := append([]string{c.Baseline}, experiment.Classes(c.Samples)...)
-	for i, class := range append(classes, "") {
-		if slices.Index(classes, class) >= 0 && slices.Index(classes, class) < i {
-			continue
-		}
-		var x, y []float64
-		for k, sample := range c.Samples {
-			if sample.Class == class {
-				y = append(y, values(k)...)
-				x, names = append(x, slices.Repeat([]float64{float64(len(names))}, len(y)-len(x))...), append(names, sample.Name)
-			}
-		}
-		p.Marks("", x, y, c.Color(class), draw.CircleGlyph{})
+func (c Classes) trendLegend(p Panel) {
+	low, high := finiteRange(c.Trend)
+	for _, share := range []float64{1, 0.75, 0.5, 0.25, 0} {
+		p.Swatch(number(low+share*(high-low), 4), Ramp(share))
 	}
+	if slices.ContainsFunc(c.Trend, math.IsNaN) {
+		p.Swatch("not given", Grey)
+	}
+}
+
+// Scatter draws a point for each sample in its colour, with the legend.
+func (c Classes) Scatter(p Panel, x, y []float64) {
+	for i, own := range c.Colors() {
+		p.marks("", FinitePoints(x[i:i+1], y[i:i+1]), draw.GlyphStyle{Color: own, Radius: 3, Shape: Circle})
+	}
+	c.Legend(p)
+}
+
+// BySample draws each sample's values above its name, in [Classes.Order], and returns the names in that order.
+func (c Classes) BySample(p Panel, values func(sample int) []float64) []string {
+	colors := c.Colors()
+	order := c.Order()
+	for place, sample := range order {
+		y := values(sample)
+		style := draw.GlyphStyle{Color: colors[sample], Radius: 3, Shape: Circle}
+		if len(y) > 1 {
+			style.Radius = 1.6
+		}
+		p.marks("", FinitePoints(slices.Repeat([]float64{float64(place)}, len(y)), y), style)
+	}
+	names := table.Pick(c.Samples, order)
 	p.Names(&p.X, names)
 	p.Horizontal("", 0, Grey)
 	c.Legend(p)
 	return names
+}
+
+// Directed marks loci by whether their direction is "hyper" or "hypo". x and y have an entry for each.
+func (c Classes) Directed(p Panel, directions []string, x, y []float64) {
+	signs := make([]float64, len(directions))
+	for i, direction := range directions {
+		switch direction {
+		case "hyper":
+			signs[i] = 1
+		case "hypo":
+			signs[i] = -1
+		}
+	}
+	p.signed("in "+Plain(c.Case), signs, x, y)
+}
+
+// signed marks the points with a positive effect as more methylated somewhere, and those with a negative one as less.
+func (p Panel) signed(where string, effects, x, y []float64) {
+	var more, less []int
+	for i, effect := range effects {
+		if effect > 0 {
+			more = append(more, i)
+		} else if effect < 0 {
+			less = append(less, i)
+		}
+	}
+	p.Marks(fmt.Sprintf("more methylated %s (%d)", where, len(more)), table.Pick(x, more), table.Pick(y, more), Vermilion, Triangle)
+	p.Marks(fmt.Sprintf("less methylated %s (%d)", where, len(less)), table.Pick(x, less), table.Pick(y, less), Blue, Circle)
 }

@@ -1,33 +1,48 @@
-// Package figure is the kit that methods draw with. It takes plain values, and writes SVG or PNG.
+// Package figure is the kit that methods draw with. It takes plain values, knows no method,
+// and writes SVG, PNG or PDF.
+//
+// A figure is one or more [Panel]s side by side. A panel is either built from marks, lines
+// and clouds, or comes ready made from [Heatmap], [Correlations], [Tests] or [Strips].
 package figure
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Format is a kind of image file.
+// Format is a kind of image file, named by its extension.
 type Format string
 
 // The formats.
 const (
 	SVG Format = "svg"
 	PNG Format = "png"
+	PDF Format = "pdf"
 )
 
+// Formats lists every format.
+var Formats = []Format{SVG, PNG, PDF}
+
 const (
-	height         = 11.5 * vg.Centimeter
-	singleWidth    = 17 * vg.Centimeter
-	panelWidth     = 11.5 * vg.Centimeter
-	pngDotsPerInch = 150
+	// Journals ask for 300 dots an inch in a picture. A PDF is for enlarging, so its clouds get twice that.
+	printDPI = 300
+	pdfDPI   = 600
+
+	margin = 3 * vg.Millimeter
 )
+
+// canvas is a page that can be saved.
+type canvas interface {
+	vg.CanvasSizer
+	io.WriterTo
+}
 
 // svgRepairs amends what gonum writes. Browsers would keep an image's proportions, and
 // so move a cloud off its axes; and few have the font, whose widths Arial shares.
@@ -39,38 +54,38 @@ var svgRepairs = strings.NewReplacer(
 
 // Render returns a file with the panels side by side.
 func Render(panels []Panel, format Format) ([]byte, error) {
-	width := max(singleWidth, vg.Length(len(panels))*panelWidth)
-	var canvas interface {
-		vg.CanvasSizer
-		io.WriterTo
-	} = vgsvg.New(width, height)
-	if format == PNG {
-		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pngDotsPerInch))}
+	widths, size := layOut(panels)
+	var page canvas
+	cloudDPI := float64(printDPI)
+	switch format {
+	case SVG:
+		page = vgsvg.New(size.X, size.Y)
+	case PNG:
+		page = pngCanvas{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(printDPI))}
+	case PDF:
+		page = newPDFCanvas(size)
+		cloudDPI = pdfDPI
+	default:
+		return nil, fmt.Errorf("there is no format %q", format)
 	}
-	page := draw.New(canvas)
-	page.FillPolygon(white, []vg.Point{page.Min, {X: page.Max.X}, page.Max, {Y: page.Max.Y}})
-	const margin = 3 * vg.Millimeter
-	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadTop: margin, PadBottom: margin, PadLeft: margin, PadRight: margin}
+
+	whole := draw.New(page)
+	whole.SetColor(white)
+	whole.Fill(whole.Rectangle.Path())
+	var left vg.Length
 	for i, panel := range panels {
-		drawWithLegend(panel.Plot, tiles.At(page, i, 0))
+		panel.extras.dpi = cloudDPI
+		right := left + widths[i]
+		panel.draw(draw.Crop(whole, left+margin, right-size.X-margin, margin, -margin))
+		left = right
 	}
 
 	var file bytes.Buffer
-	if _, err := canvas.WriteTo(&file); err != nil || format == PNG {
-		return file.Bytes(), err
+	if _, err := page.WriteTo(&file); err != nil {
+		return nil, err
 	}
-	return []byte(svgRepairs.Replace(file.String())), nil
-}
-
-// drawWithLegend puts the legend beside the data, where it hides none.
-func drawWithLegend(p *plot.Plot, c draw.Canvas) {
-	legend := p.Legend
-	p.Legend = plot.NewLegend()
-	width := 1.15 * legend.Rectangle(c).Size().X // A viewer's font may be wider.
-	if width > 0 {
-		legend.Top, legend.Left = true, true
-		legend.Draw(draw.Crop(c, c.Size().X-width, 0, 0, -2*titleSize))
-		width += 3 * vg.Millimeter
+	if format == SVG {
+		return []byte(svgRepairs.Replace(file.String())), nil
 	}
-	p.Draw(draw.Crop(c, 0, -width, 0, 0))
+	return file.Bytes(), nil
 }

@@ -1,114 +1,100 @@
 package figure
 
 import (
-	"image"
 	"image/color"
 	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"dmh/internal/stats"
 )
 
-// Panel is a plot with the marks that these figures are made of.
+// Panel is a plot with the marks that figures are made of. A point with a missing
+// coordinate is left out, and a mark with a name gets an entry in the legend.
 type Panel struct {
 	*plot.Plot
+
+	extras *extras
+}
+
+// extras is what a panel has beyond gonum's plot.
+type extras struct {
+	legend    legend
+	leastData vg.Point // the room that the data needs, if more than usual
+	dpi       float64  // of clouds
 }
 
 // NewPanel returns an empty panel with its title and the labels of its axes.
 func NewPanel(title, x, y string) Panel {
+	const titleLine, labelLine = 70, 56 // characters
 	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
-	p.Title.TextStyle.Font, p.Title.Padding = sans(titleSize), 6
-	p.Legend.TextStyle.Font, p.Legend.ThumbnailWidth, p.Legend.Padding = sans(tickSize+1), 14, 2
+	p.BackgroundColor = nil
+	p.Title.Text = wrap(title, titleLine)
+	p.Title.TextStyle.Font = sans(titleSize)
+	p.Title.Padding = 6
+	p.X.Label.Text = wrap(x, labelLine)
+	p.Y.Label.Text = wrap(y, labelLine)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding, axis.Tick.Marker = sans(labelSize), sans(tickSize), 4, RoundTicks{}
+		axis.Label.TextStyle.Font = sans(labelSize)
+		axis.Label.Padding = 4
+		axis.Tick.Label.Font = sans(tickSize)
+		axis.Tick.Length = 4
+		axis.Tick.Marker = RoundTicks{}
 	}
-	return Panel{p}
+	return Panel{Plot: p, extras: &extras{}}
 }
 
 func isFinite(v float64) bool {
-	return !math.IsNaN(v - v)
+	return !math.IsNaN(v) && !math.IsInf(v, 0)
 }
 
 // FinitePoints pairs x and y, without the pairs that have a missing value.
 func FinitePoints(x, y []float64) plotter.XYs {
 	points := make(plotter.XYs, 0, len(x))
-	for i := range x {
-		if isFinite(x[i] + y[i]) {
+	for i := range min(len(x), len(y)) {
+		if isFinite(x[i]) && isFinite(y[i]) {
 			points = append(points, plotter.XY{X: x[i], Y: y[i]})
 		}
 	}
 	return points
 }
 
-// Label adds an entry to the legend, unless its name is empty.
-func (p Panel) Label(name string, thumbnail plot.Thumbnailer) {
-	if name != "" {
-		p.Legend.Add(name, thumbnail)
-	}
+// Marks draws points that should stand out. Very many become smaller dots, whatever their shape.
+func (p Panel) Marks(name string, x, y []float64, c color.Color, shape draw.GlyphDrawer) {
+	p.marks(name, FinitePoints(x, y), draw.GlyphStyle{Color: c, Radius: markRadius, Shape: shape})
 }
 
-// Marks draws points. Of very many, it keeps one for each place where they overlap.
-func (p Panel) Marks(name string, x, y []float64, c color.Color, shape draw.GlyphDrawer) {
-	points := FinitePoints(x, y)
-	scatter := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: c, Radius: 2.4, Shape: shape}}
-	if len(points) > maxMarks {
-		const cells = 90
-		left, right, bottom, top := plotter.XYRange(points)
-		taken := map[[2]int]bool{}
-		points = slices.DeleteFunc(points, func(q plotter.XY) bool {
-			cell := [2]int{share(q.X, left, right, cells), share(q.Y, bottom, top, cells)}
-			defer func() { taken[cell] = true }()
-			return taken[cell]
-		})
-		scatter.Radius = 1.6
-	}
-	if scatter.XYs = points; len(points) > 0 {
+func (p Panel) marks(name string, points plotter.XYs, style draw.GlyphStyle) {
+	scatter := &plotter.Scatter{XYs: points, GlyphStyle: style}
+	switch {
+	case len(points) > mostMarks:
+		scatter.Shape = Circle
+		own, _ := color.RGBAModel.Convert(style.Color).(color.RGBA)
+		p.Add(&cloud{XYs: points, sparse: own, dense: blend(own, Black, 0.4), radius: 1.2, extras: p.extras})
+	case len(points) > mostMarks/5:
+		scatter.Radius = min(style.Radius, 1.5)
+		p.Add(scatter)
+	case len(points) > 0:
 		p.Add(scatter)
 	}
 	p.Label(name, scatter)
 }
 
-// share returns which of some equal parts of a range holds v.
-func share(v, low, high float64, parts int) int {
-	if high <= low {
-		return parts / 2
-	}
-	return min(int((v-low)/(high-low)*float64(parts)), parts-1)
-}
-
-// Cloud draws any number of points as one small image, which is darker where they are denser.
-func (p Panel) Cloud(x, y []float64) {
-	const width, height = 220, 170
-	points := FinitePoints(x, y)
-	left, right, bottom, top := plotter.XYRange(points)
-	if len(points) <= maxMarks/3 || left == right || bottom == top {
-		p.Marks("", x, y, Grey, draw.CircleGlyph{})
-		return
-	}
-	counts := make([]float64, width*height)
-	for _, q := range points {
-		counts[(height-1-share(q.Y, bottom, top, height))*width+share(q.X, left, right, width)]++
-	}
-	img, darkest := image.NewNRGBA(image.Rect(0, 0, width, height)), math.Log(slices.Max(counts)+1)
-	for i, count := range counts {
-		if count > 0 {
-			img.SetNRGBA(i%width, i/width, color.NRGBA{A: uint8(80 + 150*math.Log(count)/darkest)})
-		}
-	}
-	p.Add(plotter.NewImage(img, left, bottom, right, top))
-}
-
 // Line joins points.
 func (p Panel) Line(name string, x, y []float64, c color.Color, dashes []vg.Length) {
-	line := &plotter.Line{XYs: FinitePoints(x, y), LineStyle: draw.LineStyle{Color: c, Width: 1.3, Dashes: dashes}}
-	if len(line.XYs) > 0 {
+	p.line(name, FinitePoints(x, y), draw.LineStyle{Color: c, Width: lineWidth, Dashes: dashes})
+}
+
+// Hairline joins points with a thin line, for one among many.
+func (p Panel) Hairline(x, y []float64, c color.Color) {
+	p.line("", FinitePoints(x, y), draw.LineStyle{Color: c, Width: hairline})
+}
+
+func (p Panel) line(name string, points plotter.XYs, style draw.LineStyle) {
+	if len(points) > 0 {
+		line := &plotter.Line{XYs: points, LineStyle: style}
 		p.Add(line)
 		p.Label(name, line)
 	}
@@ -117,7 +103,7 @@ func (p Panel) Line(name string, x, y []float64, c color.Color, dashes []vg.Leng
 // Curve draws a function across the data that is there already.
 func (p Panel) Curve(name string, f func(float64) float64, c color.Color, dashes []vg.Length) {
 	if isFinite(f(p.X.Min)) {
-		curve := &plotter.Function{F: f, Samples: 200, LineStyle: draw.LineStyle{Color: c, Width: 1.3, Dashes: dashes}}
+		curve := &plotter.Function{F: f, Samples: 200, LineStyle: draw.LineStyle{Color: c, Width: lineWidth, Dashes: dashes}}
 		p.Add(curve)
 		p.Label(name, curve)
 	}
@@ -135,42 +121,60 @@ func (p Panel) Vertical(name string, x float64, c color.Color) {
 
 // Rectangle fills an area.
 func (p Panel) Rectangle(left, right, bottom, top float64, c color.Color) {
-	p.Add(&plotter.Polygon{Color: c, XYs: []plotter.XYs{{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}}}})
+	corners := FinitePoints([]float64{left, right, right, left}, []float64{bottom, bottom, top, top})
+	if len(corners) == 4 {
+		p.Add(&plotter.Polygon{Color: c, XYs: []plotter.XYs{corners}})
+	}
 }
 
 // Histogram draws the logarithm of each count if logged, which shows a tail of single
 // probes beside a peak of thousands. It returns the width of a bin.
 func (p Panel) Histogram(values []float64, logged bool) float64 {
-	const bins, floor = 80, -0.3
-	values = stats.AppendPresent(nil, values)
-	low, high := slices.Min(values), slices.Max(values)
-	counts, width := make([]float64, bins), max(high-low, 1e-9)/bins
+	const (
+		bins     = 80
+		logFloor = -0.3 // below the logarithm of 1, so that a count of 1 has a bar
+	)
+	low, high := finiteRange(values)
+	width := max(high-low, 1e-9) / bins
+	counts := make([]float64, bins)
 	for _, v := range values {
-		counts[share(v, low, high, bins)]++
-	}
-	for i, count := range counts {
-		if left := low + float64(i)*width; count > 0 && logged {
-			p.Rectangle(left, left+width, floor, math.Log10(count), Grey)
-		} else if count > 0 {
-			p.Rectangle(left, left+width, 0, count, Grey)
+		if isFinite(v) {
+			counts[min(int((v-low)/width), bins-1)]++
 		}
 	}
+	bottom := 0.0
 	if logged {
-		p.Y.Tick.Marker = TicksAt(math.Log10, 1, 10, 100, 1000, 10_000, 100_000)
+		bottom = logFloor
+		counts = Mapped(counts, math.Log10)
+		p.Y.Tick.Marker = PowersOfTen()
+	}
+	for i, count := range counts {
+		left := low + float64(i)*width
+		if count > bottom {
+			p.Rectangle(left, left+width, bottom, count, Grey)
+		}
 	}
 	return width
 }
 
-// Note writes text to the right of a point.
-func (p Panel) Note(x, y float64, words string) {
-	style := p.X.Tick.Label
-	style.XAlign, style.YAlign = text.XLeft, text.YCenter
-	p.Add(&plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{words}, TextStyle: []text.Style{style}})
+// finiteRange returns the least and the greatest of the values that are not missing, or +Inf and −Inf.
+func finiteRange(columns ...[]float64) (low, high float64) {
+	low = math.Inf(1)
+	high = math.Inf(-1)
+	for _, values := range columns {
+		for _, v := range values {
+			if isFinite(v) {
+				low = min(low, v)
+				high = max(high, v)
+			}
+		}
+	}
+	return low, high
 }
 
 // Mapped returns f of each value.
 func Mapped(values []float64, f func(float64) float64) []float64 {
-	result := make([]float64, len(values))
+	result := slices.Clone(values)
 	for i, v := range values {
 		result[i] = f(v)
 	}
