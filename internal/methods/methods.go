@@ -10,7 +10,9 @@ import (
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/methods/compare"
+	"dmh/internal/methods/linear"
 	"dmh/internal/methods/mlda"
+	"dmh/internal/methods/overview"
 	"dmh/internal/methods/pam"
 	"dmh/internal/methods/quantile"
 	"dmh/internal/methods/ratio"
@@ -22,6 +24,8 @@ import (
 var All = []analysis.Method{
 	mlda.Method(),
 	quantile.Method(),
+	linear.Method(),
+	overview.Method(),
 	sweep.Method(),
 	sam.Method(),
 	pam.Method(),

@@ -141,7 +141,7 @@ func TestWeightsFollowLimma(t *testing.T) {
 }
 
 func TestWeightsRecoverTheNoise(t *testing.T) {
-	sds := []float64{4, 0.25, 2, 0.5, 1, 1, 1, 1, 1, 1}
+	sds := []float64{4, 0.3125, 2, 0.4, 1, 1, 1, 1, 1, 1}
 	for _, missing := range []float64{0, 0.2} {
 		weights, err := linmod.SampleWeights(t.Context(), simulate(10_000, sds, missing), linmod.Model{Tested: alternating(10, 2)})
 		require.NoError(t, err)

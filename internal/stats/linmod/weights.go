@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -21,6 +22,10 @@ const (
 
 	// longestStep keeps the search from overshooting when one sample is far from the rest.
 	longestStep = 1.0
+
+	// maxLead is how many times the next best weight the best may be. A sample's noise shows only
+	// against the others', so in a small design the likelihood may rise all the way to no noise.
+	maxLead = 4
 
 	// constantVariance is the variance under which residuals are rounding error.
 	constantVariance = 1e-15
@@ -57,15 +62,32 @@ func SampleWeights(ctx context.Context, columns [][]float64, model Model) ([]flo
 		}
 		longest := floats.Norm(step, math.Inf(1))
 		floats.AddScaled(logVariances, min(1, longestStep/longest), step)
-		floats.AddConst(-floats.Sum(logVariances)/float64(len(columns)), logVariances)
-		for sample, logVariance := range logVariances {
-			model.Weights[sample] = math.Exp(-logVariance)
-		}
+		model.Weights = weightsFrom(logVariances)
 		if longest < settledStep {
 			break
 		}
 	}
-	return model.Weights, nil
+	limitLead(logVariances)
+	return weightsFrom(logVariances), nil
+}
+
+// weightsFrom centres the log variances, and returns the weights that they stand for.
+func weightsFrom(logVariances []float64) []float64 {
+	floats.AddConst(-floats.Sum(logVariances)/float64(len(logVariances)), logVariances)
+	weights := make([]float64, len(logVariances))
+	for sample, logVariance := range logVariances {
+		weights[sample] = math.Exp(-logVariance)
+	}
+	return weights
+}
+
+func limitLead(logVariances []float64) {
+	if len(logVariances) < 2 {
+		return
+	}
+	nextBest := slices.Sorted(slices.Values(logVariances))[1]
+	best := floats.MinIdx(logVariances)
+	logVariances[best] = max(logVariances[best], nextBest-math.Log(maxLead))
 }
 
 // weightEvidence holds sums over features, for each sample.

@@ -1,0 +1,10 @@
+package linear
+
+import (
+	"dmh/internal/analysis"
+	"dmh/internal/analysis/probewise"
+)
+
+func figures() []analysis.Figure {
+	return probewise.LogRatios.Figures()
+}
