@@ -2,13 +2,16 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
@@ -26,6 +29,7 @@ type cluster struct {
 	postgres *localpg.Server
 	url      string
 	env      []string
+	nodes    atomic.Int64
 }
 
 func newCluster(tb testing.TB, env ...string) *cluster {
@@ -69,13 +73,20 @@ func (c *cluster) count(query string) (n int) {
 type node struct {
 	process
 
+	name  string // which ends the application_name of its connections
 	start func() process
 }
 
-func (c *cluster) worker(args ...string) *node {
-	n := &node{start: func() process { return launch(c.tb, "working", c.env, append([]string{"worker"}, args...)...) }}
+func (c *cluster) newNode(readyMessage string, args ...string) *node {
+	n := &node{name: fmt.Sprint("node", c.nodes.Add(1))}
+	env := append([]string{"PGAPPNAME=" + n.name}, c.env...)
+	n.start = func() process { return launch(c.tb, readyMessage, env, args...) }
 	n.process = n.start()
 	return n
+}
+
+func (c *cluster) worker(args ...string) *node {
+	return c.newNode("working", append([]string{"worker"}, args...)...)
 }
 
 // server keeps its port when it is started again.
@@ -84,11 +95,29 @@ func (c *cluster) server(args ...string) *node {
 	free, err := new(net.ListenConfig).Listen(c.tb.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(c.tb, err)
 	require.NoError(c.tb, free.Close())
-	n := &node{start: func() process {
-		return launch(c.tb, "listening", c.env, append([]string{"serve", "--listen", free.Addr().String()}, args...)...)
-	}}
-	n.process = n.start()
-	return n
+	return c.newNode("listening", append([]string{"serve", "--listen", free.Addr().String()}, args...)...)
+}
+
+// freezeInWrite calls startWrites, and stops a node while it is storing a table. To catch it
+// at that moment, it holds up all such writes until the node has begun one.
+func (c *cluster) freezeInWrite(n *node, startWrites func()) {
+	c.tb.Helper()
+	gate, err := pgx.Connect(c.tb.Context(), c.url)
+	require.NoError(c.tb, err)
+	defer gate.Close(c.tb.Context())
+	_, err = gate.Exec(c.tb.Context(), `BEGIN; LOCK table_columns IN SHARE MODE`)
+	require.NoError(c.tb, err)
+
+	startWrites()
+	c.awaitWrite(n)
+	n.signal(c.tb, syscall.SIGSTOP)
+}
+
+func (c *cluster) awaitWrite(n *node) {
+	c.tb.Helper()
+	writing := `SELECT count(*) FROM pg_stat_activity
+		WHERE application_name LIKE '% ` + n.name + `' AND wait_event_type = 'Lock' AND query ILIKE 'copy%table_columns%'`
+	require.Eventually(c.tb, func() bool { return c.count(writing) > 0 }, 2*time.Minute, 50*time.Millisecond)
 }
 
 // servers starts two at the same moment.

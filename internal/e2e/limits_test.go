@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"dmh/internal/service"
 	"dmh/internal/simulate"
 	"dmh/internal/store"
+	"dmh/internal/testing/heavy"
 	"dmh/internal/testing/pgtest"
 )
 
@@ -150,37 +150,13 @@ func TestRestoredDumpServesIdenticalResults(t *testing.T) {
 	assert.Equal(t, h.tsv(job, "scores"), restored.tsv(restored.mlda(e, job.Params), "scores"))
 }
 
-// largeSheetParts is an experiment with that many samples, and 20 columns in its sheet.
-func largeSheetParts(samples int) []api.Part {
-	var table, sheetText strings.Builder
-	table.WriteString("probe")
-	sheetText.WriteString("sample\tclass")
-	for c := range 20 {
-		fmt.Fprintf(&sheetText, "\tcharacteristic_%d", c)
-	}
-	for s := range samples {
-		fmt.Fprintf(&table, "\tS%d", s)
-		fmt.Fprintf(&sheetText, "\nS%d\t%s", s, []string{"sensitive", "resistant"}[s%2])
-		for c := range 20 {
-			fmt.Fprintf(&sheetText, "\tvalue %d", (s*c)%97)
-		}
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for p := range 30 {
-		fmt.Fprintf(&table, "\np%d", p)
-		for range samples {
-			fmt.Fprintf(&table, "\t%.3f", random.NormFloat64())
-		}
-	}
-	return []api.Part{data(table.String() + "\n"), sheet(sheetText.String() + "\n")}
-}
-
 const ratioJob = `{"method": "ratio", "params": {"baseline": "sensitive"}}`
 
 func TestJobsWithLargeSheetsMakeShortPagesAndCountAsStorage(t *testing.T) {
 	const jobs = 8
 	h := start(t, withWorkers(0))
-	e := h.upload(largeSheetParts(1000)...)
+	table, samples := heavy.LargeSheet(1000)
+	e := h.upload(data(table), sheet(samples))
 	plain := h.unchecked() // The check of such answers takes seconds.
 	for range jobs {
 		create[struct{}](plain, experimentPath(e)+"/jobs", ratioJob)
