@@ -2,7 +2,7 @@ package e2e_test
 
 import (
 	"io"
-	"math"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -53,10 +53,11 @@ func (h *harness) besideFwrite(b *testing.B, url string, target float64) {
 // BenchmarkDownloadData times 244,000 × 80 intensities with one decimal.
 func BenchmarkDownloadData(b *testing.B) {
 	e := fullSize(b)
+	random := rand.New(rand.NewPCG(1, 1))
 	for _, array := range e.Arrays {
 		for _, values := range array.Values {
 			for i, v := range values {
-				values[i] = math.Round(10*v) / 10
+				values[i] = (10*v + float64(random.IntN(10))) / 10
 			}
 		}
 	}

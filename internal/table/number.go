@@ -32,9 +32,11 @@ func appendScaledNumber(dst []byte, v float64, decimals int) []byte {
 	if units >= 1e8 || decimals >= digitsInWord || size < smallestPlain {
 		return appendNumber(dst, v)
 	}
-	if v < 0 {
-		dst = append(dst, '-')
-	}
+	// Signs and zeros come at random, so the sign and the point are always written and then
+	// kept or dropped. That is much faster than a branch which the processor cannot predict.
+	signs := int(math.Float64bits(v) >> 63)
+	dst = append(dst, '-')[:len(dst)+signs]
+
 	// A digit 0 is a zero byte, so counting zero bits finds those at either end.
 	digits := eightDigits(uint32(units))
 	wholeDigits := digitsInWord - decimals
@@ -42,11 +44,10 @@ func appendScaledNumber(dst []byte, v float64, decimals int) []byte {
 	dst = appendDigits(dst, digits>>(8*leadingZeros), wholeDigits-leadingZeros)
 
 	fraction := digits >> (8 * wholeDigits)
-	if fraction != 0 {
-		dst = append(dst, '.')
-		dst = appendDigits(dst, fraction, (bits.Len64(fraction)+7)/8)
-	}
-	return dst
+	fractionDigits := (bits.Len64(fraction) + 7) / 8
+	points := (fractionDigits + digitsInWord - 1) / digitsInWord
+	dst = append(dst, '.')[:len(dst)+points]
+	return appendDigits(dst, fraction, fractionDigits)
 }
 
 // eightDigits returns the decimal digits of n < 10⁸, one to a byte, with the first in the
