@@ -7,10 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"dmh/internal/experiment"
+	"dmh/internal/server"
 	"dmh/internal/simulate"
+	"dmh/internal/store"
+	"dmh/internal/testing/pgtest"
 	"dmh/internal/testing/reference"
 )
 
@@ -84,4 +89,33 @@ func BenchmarkEffects(b *testing.B) {
 			reference.Against(b, 0, func() { h.fetch(effects+query[1], io.Discard) })
 		})
 	}
+}
+
+// BenchmarkStoreTenTimesTheIslands times only the storing of an upload, at two sizes in turn.
+func BenchmarkStoreTenTimesTheIslands(b *testing.B) {
+	db := pgtest.Store(b)
+	scope := store.Scope{Store: db, ProjectID: store.DefaultProject, Quota: server.DefaultLimits().Quota}
+	storing := func(islands int) func() time.Duration {
+		simulation, err := simulate.Islands{Seed: 4, Islands: islands, Samples: 40}.Simulate()
+		require.NoError(b, err)
+		data := simulation.Experiment
+		description := store.Experiment{Name: "x", Outline: data.Outline(), Files: []experiment.File{}}
+		return func() time.Duration {
+			started := time.Now()
+			_, err := scope.CreateExperiment(b.Context(), description, data, nil)
+			require.NoError(b, err)
+			return time.Since(started)
+		}
+	}
+	storeUsual := storing(27_800)
+	storeTenfold := storing(278_000)
+
+	var usual, tenfold time.Duration
+	for b.Loop() {
+		usual += storeUsual()
+		tenfold += storeTenfold()
+	}
+	b.ReportMetric(usual.Seconds()*1000/float64(b.N), "usual-ms")
+	b.ReportMetric(float64(tenfold)/float64(usual), "x-time")
+	reference.Target(b, "x-time", 11)
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"dmh/internal/experiment"
+	"dmh/internal/parallel"
 )
 
 // Experiment describes a stored experiment, without its measurements.
@@ -26,46 +28,66 @@ type Experiment struct {
 }
 
 const experimentColumns = `id, name, external_id, metadata, extends, kind, scale, probe_count, control_count, island_count,
-	value_count, samples, files, sha256, warnings, created_at, updated_at`
+	value_count, text_bytes, samples, files, sha256, warnings, created_at, updated_at`
 
 func scanExperiment(row pgx.CollectableRow) (Experiment, error) {
 	var e Experiment
 	err := row.Scan(&e.ID, &e.Name, &e.ExternalID, &e.Metadata, &e.Extends, &e.Kind, &e.Scale,
-		&e.Probes, &e.Controls, &e.Islands, &e.Values, &e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
+		&e.Probes, &e.Controls, &e.Islands, &e.Values, &e.TextBytes, &e.Samples, &e.Files, &e.SHA256, &e.Warnings, &e.CreatedAt, &e.UpdatedAt)
 	return e, err
 }
 
 // CreateExperiment stores a description and its measurements, whole or not at all.
-// It fills in the id and the times.
+// It fills in the id and the times, and the digest if that is empty.
 func (s Scope) CreateExperiment(ctx context.Context, e Experiment, data *experiment.Experiment, claim *Claim) (Experiment, error) {
-	var created Experiment
-	id := newID()
-	err := s.change(ctx, "experiment.create", id, func(tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, `
-			INSERT INTO experiments (id, project_id, name, external_id, metadata, extends, kind, scale,
-				probe_count, control_count, island_count, value_count, samples, files, sha256, warnings)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)`,
-			id, s.ProjectID, e.Name, e.ExternalID, e.Metadata, e.Extends, e.Kind, e.Scale,
-			e.Probes, e.Controls, e.Islands, e.Values, e.Samples, e.Files, e.SHA256, e.Warnings)
-		if err != nil {
-			return err
+	e.ID = newID()
+	created, err := changeReturning(ctx, s, "experiment.create", e.ID, func(tx pgx.Tx) (Experiment, error) {
+		if err := s.insertDescription(ctx, tx, e); err != nil {
+			return Experiment{}, err
 		}
-		bytes, err := insertTables(ctx, tx, owner{experimentID: &id}, data.Wide())
+		bytes, err := insertMeasurements(ctx, tx, &e, data)
 		if err != nil {
-			return err
+			return Experiment{}, err
 		}
 		// An update locks the project's row until the commit, so it comes after the slow part.
-		created, err = queryOne(ctx, tx, scanExperiment,
-			`UPDATE experiments SET bytes = $2 WHERE id = $1 RETURNING `+experimentColumns, id, bytes)
+		created, err := queryOne(ctx, tx, scanExperiment,
+			`UPDATE experiments SET bytes = $2, sha256 = $3 WHERE id = $1 RETURNING `+experimentColumns, e.ID, bytes, e.SHA256)
 		if err != nil {
-			return err
+			return Experiment{}, err
 		}
 		if err := s.checkStorage(ctx, tx); err != nil {
-			return err
+			return Experiment{}, err
 		}
-		return claim.fulfil(ctx, tx, id)
+		return created, claim.fulfil(ctx, tx, e.ID)
 	})
 	return created, s.nameHolder(ctx, "experiments", e.ExternalID, err)
+}
+
+func (s Scope) insertDescription(ctx context.Context, tx pgx.Tx, e Experiment) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO experiments (id, project_id, name, external_id, metadata, extends, kind, scale,
+			probe_count, control_count, island_count, value_count, text_bytes, samples, files, sha256, warnings)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`,
+		e.ID, s.ProjectID, e.Name, e.ExternalID, e.Metadata, e.Extends, e.Kind, e.Scale,
+		e.Probes, e.Controls, e.Islands, e.Values, e.TextBytes, e.Samples, e.Files, e.SHA256, e.Warnings)
+	return err
+}
+
+// insertMeasurements returns the bytes stored. It works out a missing digest meanwhile,
+// since this process has little else to do while PostgreSQL writes.
+func insertMeasurements(ctx context.Context, tx pgx.Tx, e *Experiment, data *experiment.Experiment) (int64, error) {
+	var (
+		bytes     int64
+		insertErr error
+	)
+	tasks := []func(){
+		func() { bytes, insertErr = insertTables(ctx, tx, owner{experimentID: &e.ID}, data.Wide()) },
+	}
+	if e.SHA256 == "" {
+		tasks = append(tasks, func() { e.SHA256 = data.SHA256() })
+	}
+	err := parallel.Each(ctx, len(tasks), func(i int) { tasks[i]() })
+	return bytes, cmp.Or(insertErr, err)
 }
 
 // Experiment reads one experiment.

@@ -25,8 +25,7 @@ type storedColumn struct {
 
 // insertTables stores tables in their narrowest form, and returns the bytes that they take.
 //
-// One connection is enough, and keeps the tables within one transaction: PostgreSQL's time
-// goes on writing their bytes to disk, which more connections would only share.
+// They go over one connection, since only one transaction makes them whole or absent.
 func insertTables(ctx context.Context, tx pgx.Tx, of owner, tables ...table.Table) (int64, error) {
 	var (
 		columns []storedColumn
