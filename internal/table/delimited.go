@@ -24,20 +24,12 @@ func (s Stored) Export(ctx context.Context, w io.Writer, query Query, separator 
 	if err != nil {
 		return err
 	}
-	batch := s.exportBatchRows()
-	read := func(from, to int) (Table, error) { return s.compactRows(ctx, selected.window(from, to-from)) }
-	if query.IsSorted() && selected.len > batch {
-		// Each batch of sorted rows would touch the whole table, so that is read once.
-		columns, err := s.columns(ctx, sequence(0, len(s.Fields)))
-		if err != nil {
-			return err
-		}
-		whole := s.assemble(columns)
-		rows := selected.window(0, selected.len)
-		read = func(from, to int) (Table, error) { return whole.Pick(rows[from:to]), nil }
+	read, err := s.batchReader(ctx, selected)
+	if err != nil {
+		return err
 	}
-
 	format := separator.format(len(s.Fields))
+	batch := s.exportBatchRows()
 	return separator.write(ctx, w, s.Fields, selected.len, batch, func(dst []byte, from, to int) ([]byte, error) {
 		rows, err := read(from, to)
 		if err != nil {
@@ -45,6 +37,21 @@ func (s Stored) Export(ctx context.Context, w io.Writer, query Query, separator 
 		}
 		return format.appendRows(dst, rows, 0, rows.Len()), nil
 	})
+}
+
+// batchReader returns what reads the selected rows from one place in their order up to another.
+func (s Stored) batchReader(ctx context.Context, selected selection) (func(from, to int) (Table, error), error) {
+	if selected.keys == nil || selected.len <= s.exportBatchRows() {
+		return func(from, to int) (Table, error) { return s.compactRows(ctx, selected.window(from, to-from)) }, nil
+	}
+	// Each batch of sorted rows would touch the whole table, so that is read once.
+	columns, err := s.columns(ctx, sequence(0, len(s.Fields)))
+	if err != nil {
+		return nil, err
+	}
+	whole := s.assemble(columns)
+	rows := selected.window(0, selected.len)
+	return func(from, to int) (Table, error) { return whole.Pick(rows[from:to]), nil }, nil
 }
 
 // Write writes a header and every row.

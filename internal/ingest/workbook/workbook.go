@@ -121,6 +121,8 @@ func (b *Book) readWorkbook() ([]listedSheet, error) {
 	var listed []listedSheet
 	err := b.eachElement(workbookPart, func(xml *scanner) error {
 		switch string(xml.name) {
+		case "extLst": // Excel's extensions reuse the names of other elements.
+			xml.skip()
 		case "workbookPr":
 			b.display.countsFrom1904 = isTrue(xml.attribute("date1904"))
 		case "calcPr":

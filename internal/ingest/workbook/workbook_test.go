@@ -149,7 +149,8 @@ func TestNumbersHaveTheirShownTextAndTheirFullValue(t *testing.T) {
 
 func TestDatesMayCountFrom1904(t *testing.T) {
 	file := withRows(`<row><c s="1"><v>44805</v></c></row>`).withFormat(14, "")
-	file["xl/workbook.xml"] = strings.Replace(file["xl/workbook.xml"], "<sheets>", `<workbookPr date1904="1"/><sheets>`, 1)
+	file["xl/workbook.xml"] = `<workbook><workbookPr date1904="1"/><sheets><sheet name="Data" r:id="a"/></sheets>
+		<extLst><ext><x15:workbookPr chartTrackingRefBase="1"/></ext></extLst></workbook>`
 	rows, err := read(t, file.zipped(t), generous())
 	require.NoError(t, err)
 	assert.Equal(t, "2026-09-02", rows[0].Text(0))
