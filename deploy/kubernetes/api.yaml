@@ -23,6 +23,8 @@ spec:
           env:
             - name: DMH_DATABASE_URL
               valueFrom: { secretKeyRef: { name: dmh, key: database-url } }
+            - name: DMH_DATABASE_CONNECTIONS
+              value: "10" # so that seven pods fit in PostgreSQL's default of 100
             - name: DMH_ADMIN_KEY
               valueFrom: { secretKeyRef: { name: dmh, key: admin-key } }
           ports: [{ name: http, containerPort: 8080 }]

@@ -22,6 +22,8 @@ spec:
           env:
             - name: DMH_DATABASE_URL
               valueFrom: { secretKeyRef: { name: dmh, key: database-url } }
+            - name: DMH_DATABASE_CONNECTIONS
+              value: "10" # so that seven pods fit in PostgreSQL's default of 100
           ports: [{ name: http, containerPort: 8080 }]
           # The first answer waits for the migrations.
           startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 2, failureThreshold: 300 }
