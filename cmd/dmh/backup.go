@@ -6,18 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
 )
 
 // standardStream, as a file's name, stands for standard output or input.
 const standardStream = "-"
-
-// quietLogger suits a command that a person runs and that reports for itself.
-func quietLogger() *slog.Logger {
-	return logFlags{LogLevel: slog.LevelWarn, LogFormat: "text"}.logger()
-}
 
 type backupCommand struct {
 	databaseFlags `embed:""`
@@ -57,7 +51,7 @@ func (c *backupCommand) Run(ctx context.Context) error {
 
 func (c *backupCommand) write(ctx context.Context, w io.Writer) error {
 	buffered := bufio.NewWriterSize(w, 1<<20)
-	manifest, err := c.database().Backup(ctx, quietLogger(), buffered)
+	manifest, err := c.database().Backup(ctx, quietLog.logger(), buffered)
 	if err != nil {
 		return err
 	}
@@ -81,7 +75,7 @@ func (c *restoreCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer file.Close()
-	if err := c.database().Restore(ctx, quietLogger(), file); err != nil {
+	if err := c.database().Restore(ctx, quietLog.logger(), file); err != nil {
 		return err
 	}
 	say("Restored the backup. The admin's key is not part of it; every other key works as before.")

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"log/slog"
 	"net"
 	"os"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,7 +25,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 	}
 	defer os.RemoveAll(folder)
 
-	flags := workFlags{logFlags: logFlags{LogLevel: slog.LevelWarn, LogFormat: "text"}, Workers: 1, MaxAttempts: 1}
+	flags := workFlags{logFlags: quietLog, Workers: 1, MaxAttempts: 1, StaleAfter: time.Minute}
 	config, err := flags.config()
 	if err != nil {
 		return err

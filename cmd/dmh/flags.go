@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/adrg/xdg"
 	"github.com/dustin/go-humanize"
@@ -38,6 +39,9 @@ type logFlags struct {
 	LogFormat string     `default:"json" enum:"json,text" help:"Format of the log, which goes to standard error: json or text."`
 }
 
+// quietLog suits a command that a person runs and that reports for itself.
+var quietLog = logFlags{LogLevel: slog.LevelWarn, LogFormat: "text"}
+
 func (f logFlags) logger() *slog.Logger {
 	options := &slog.HandlerOptions{Level: f.LogLevel}
 	if f.LogFormat == "text" {
@@ -54,6 +58,8 @@ type workFlags struct {
 	MaxAttempts int      `default:"3" help:"Workers that may die on a job before it fails."`
 	Memory      byteSize `help:"Memory to use, such as 4GB (default: the container's limit, or the machine's)." placeholder:"SIZE"`
 
+	StaleAfter time.Duration `default:"15s" help:"How long a process may be silent before its jobs go to others. Give all the same."`
+
 	DatabaseConnections uint16         `help:"Size of this process's pool of connections to PostgreSQL." placeholder:"N"`
 	WebhookNetworks     []netip.Prefix `help:"Private networks that webhooks may reach, such as 10.2.0.0/16." placeholder:"CIDR"`
 }
@@ -62,12 +68,15 @@ func (f workFlags) config() (service.Config, error) {
 	if f.Workers < 0 || f.MaxAttempts < 1 {
 		return service.Config{}, errors.New("--workers cannot be negative, and --max-attempts must be at least 1")
 	}
+	if f.StaleAfter < time.Second {
+		return service.Config{}, errors.New("--stale-after must be at least 1s, or a busy process would be taken for a dead one")
+	}
 	budget, err := memory.Limit(uint64(f.Memory))
 	if err != nil {
 		return service.Config{}, err
 	}
 	return service.Config{
-		Jobs:            jobs.Config{Workers: f.Workers, MaxAttempts: f.MaxAttempts, Build: service.Build()},
+		Jobs:            jobs.Config{Workers: f.Workers, MaxAttempts: f.MaxAttempts, StaleAfter: f.StaleAfter, Build: service.Build()},
 		Limits:          server.DefaultLimits(),
 		MemoryBytes:     budget,
 		WebhookNetworks: f.WebhookNetworks,
