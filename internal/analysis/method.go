@@ -104,9 +104,13 @@ func (m Method) Run(ctx context.Context, plan Plan, e *experiment.Experiment, pr
 	if err != nil {
 		return Result{}, err
 	}
+	ofDesign, err := m.designWarnings(ctx, study)
+	if err != nil {
+		return Result{}, err
+	}
 	result.Params = plan.Params
 	result.Methods = Paragraph(result.Methods, study.backgroundProse(), study.exclusionProse())
-	result.Warnings = slices.Concat(study.faultWarnings(), study.bystanderWarnings(), study.backgroundWarnings(), result.Warnings)
+	result.Warnings = slices.Concat(ofDesign, study.faultWarnings(), study.bystanderWarnings(), study.backgroundWarnings(), result.Warnings)
 	return result, nil
 }
 

@@ -36,7 +36,7 @@ func TestPrepareResolvesDefaultsThatCanBePostedAgain(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3.2"], "background": "multiplicative", "offset": null, "screen_controls": true, "trim": 0.05,
 		"inconsistency_rate": 0.01, "consistency_rate": 1.4, "grid_steps": 30, "p_value": 0.01,
-		"score_flagged": false, "drop_discordant": true}`, string(resolved))
+		"score_flagged": false, "fdr": 0.25, "permutations": 256, "seed": 1, "blocks": [], "drop_discordant": true}`, string(resolved))
 	assert.Equal(t, []string{"1"}, plan.Samples[2].Arrays)
 
 	again, err := prepare(t, design("a", "b", "b"), string(resolved))

@@ -27,10 +27,15 @@ func TestComparisonsOnThePaperData(t *testing.T) {
 	}
 	assertMatches(t, "pam_path.tsv", h.rows(pam, "cutoffs"), everywhere(tolerance{relative: 1e-6}))
 
+	// The path's best threshold has no error, since it was chosen for that.
+	honest := h.run(e, "pam", params{"baseline": "sensitive"})
+	assert.EqualValues(t, 1, honest.Summary["cv_errors"])
+	assert.Contains(t, honest.Findings[1], "about 1 of the 8 wrong (from 0 to 2,")
+
 	// The figures in docs/comparison.md; run with -v.
 	defaults := params{"baseline": "sensitive"}
 	compare := h.run(e, "compare", defaults)
-	t.Log("\n"+h.tsv(compare, "methods"), compare.Summary, compare.Warnings, "\n", h.tsv(compare, "loci")[:1500])
+	t.Log("\n"+h.tsv(compare, "methods"), compare.Findings, compare.Methods)
 	overlap := h.rows(compare, "loci")
 	for _, method := range []string{"mlda", "sam", "pam", "ratio"} {
 		want, got := map[any]any{}, map[any]any{}

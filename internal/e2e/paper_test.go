@@ -67,8 +67,8 @@ func TestPaperData(t *testing.T) {
 	assert.Empty(t, a2780.Warnings)
 
 	defaults := h.mlda(a2780, params{"baseline": "sensitive"})
-	flagged := h.mlda(a2780, params{"baseline": "sensitive", "score_flagged": true})
-	reversed := h.mlda(a2780, params{"baseline": "resistant", "p_value": 0.3})
+	flagged := h.mlda(a2780, params{"baseline": "sensitive", "score_flagged": true, "fdr": 1})
+	reversed := h.mlda(a2780, params{"baseline": "resistant", "p_value": 0.3, "fdr": 1})
 	models, loci := h.rows(defaults, "models"), h.rows(defaults, "loci")
 
 	t.Run("equals the R package", func(t *testing.T) {

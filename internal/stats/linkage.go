@@ -5,22 +5,31 @@ import (
 	"slices"
 )
 
-// Distances returns the Euclidean distance between each two columns, over some
-// rows. As in R's dist, a sum over the rows where both have a value is scaled up to
-// all of them. Columns with no such row are as far apart as any.
+// Distance returns the Euclidean distance between two columns, over some rows. As in R's dist,
+// the sum over the rows where neither is NaN is scaled up to all of them. It is NaN if there
+// is no such row.
+func Distance(a, b []float64, rows []int) float64 {
+	var sum, shared float64
+	for _, row := range rows {
+		if d := a[row] - b[row]; !math.IsNaN(d) {
+			sum += d * d
+			shared++
+		}
+	}
+	return math.Sqrt(sum * float64(len(rows)) / shared)
+}
+
+// Distances returns the [Distance] between each two columns. Those that have none are as far
+// apart as any.
 func Distances(columns [][]float64, rows []int) [][]float64 {
-	distances, furthest := make([][]float64, len(columns)), 0.0
+	distances := make([][]float64, len(columns))
+	furthest := 0.0
 	for i, a := range columns {
 		distances[i] = make([]float64, len(columns))
 		for j, b := range columns[:i] {
-			sum, shared := 0.0, 0
-			for _, row := range rows {
-				if d := a[row] - b[row]; !math.IsNaN(d) {
-					sum, shared = sum+d*d, shared+1
-				}
-			}
-			if distances[i][j] = math.Sqrt(sum * float64(len(rows)) / float64(shared)); shared > 0 {
-				furthest = max(furthest, distances[i][j])
+			distances[i][j] = Distance(a, b, rows)
+			if distances[i][j] > furthest {
+				furthest = distances[i][j]
 			}
 		}
 	}
@@ -45,9 +54,11 @@ type Merge struct {
 // It follows chains of nearest neighbours, in quadratic time, so a merge comes
 // after those below it and the root is last, but heights are not in order.
 func AverageLinkage(distances [][]float64) []Merge {
-	members, active := make([][]int, len(distances)), make([]int, len(distances))
+	members := make([][]int, len(distances))
+	active := make([]int, len(distances))
 	for i := range members {
-		members[i], active[i] = []int{i}, i
+		members[i] = []int{i}
+		active[i] = i
 	}
 	var (
 		merges []Merge
@@ -58,7 +69,8 @@ func AverageLinkage(distances [][]float64) []Merge {
 			chain = append(chain, active[0])
 		}
 		// On a tie the chain turns back, so it cannot run in a circle.
-		last, previous := chain[len(chain)-1], -1
+		last := chain[len(chain)-1]
+		previous := -1
 		if len(chain) > 1 {
 			previous = chain[len(chain)-2]
 		}
@@ -73,14 +85,17 @@ func AverageLinkage(distances [][]float64) []Merge {
 			continue
 		}
 
-		a, b := min(last, nearest), max(last, nearest)
+		a := min(last, nearest)
+		b := max(last, nearest)
 		merges = append(merges, Merge{Left: members[a], Right: members[b], Height: distances[a][b]})
-		sizeA, sizeB := float64(len(members[a])), float64(len(members[b]))
+		sizeA := float64(len(members[a]))
+		sizeB := float64(len(members[b]))
 		for _, other := range active {
 			distances[a][other] = (sizeA*distances[a][other] + sizeB*distances[b][other]) / (sizeA + sizeB)
 			distances[other][a] = distances[a][other]
 		}
-		members[a], chain = slices.Concat(members[a], members[b]), chain[:len(chain)-2]
+		members[a] = slices.Concat(members[a], members[b])
+		chain = chain[:len(chain)-2]
 		active = slices.DeleteFunc(active, func(i int) bool { return i == b })
 	}
 	return merges

@@ -3,13 +3,11 @@
 package probewise
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
 
 	"dmh/internal/analysis"
-	"dmh/internal/analysis/twoclass"
 	"dmh/internal/experiment"
 	"dmh/internal/stats"
 	"dmh/internal/table"
@@ -29,16 +27,6 @@ func Resolve(outline experiment.Outline, params analysis.Params, minSize int) er
 		analysis.ResolveRatios(outline, params),
 		analysis.ResolveComparison(outline.Samples, params, minSize),
 	)
-}
-
-// Data returns the log ratios of a study that has no bystanders.
-func Data(ctx context.Context, study *analysis.Study, progress analysis.Progress) (twoclass.Data, error) {
-	labels := make(twoclass.Labels, len(study.Samples))
-	for _, sample := range study.Cases {
-		labels[sample] = true
-	}
-	ratios, err := study.Ratios(ctx, progress)
-	return twoclass.Data{Columns: ratios, Labels: labels}, err
 }
 
 // ByStrength orders probes by the size of a statistic.

@@ -8,6 +8,7 @@ import (
 
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/probewise"
+	"dmh/internal/experiment"
 	"dmh/internal/methods/mlda"
 	"dmh/internal/methods/pam"
 	"dmh/internal/methods/ratio"
@@ -21,7 +22,9 @@ var bootstrapsParam = analysis.Param{
 
 // Method returns the descriptor.
 func Method() analysis.Method {
-	own := []analysis.Param{bootstrapsParam, analysis.SeedParam, analysis.FDRParam, sam.PermutationsParam, pam.FoldsParam, ratio.ThresholdParam}
+	own := []analysis.Param{
+		analysis.BlocksParam, bootstrapsParam, analysis.SeedParam, analysis.FDRParam, sam.PermutationsParam, pam.FoldsParam, ratio.ThresholdParam,
+	}
 	return analysis.Method{
 		Name:  "compare",
 		Title: "Comparison of methods",
@@ -31,17 +34,30 @@ func Method() analysis.Method {
 		Tables:          tableInfo,
 		Figures:         figures(),
 		DropsBystanders: true,
-		Resolve:         pam.Resolve, // PAM asks the most of the classes.
+		Resolve:         resolve,
 		Analyse:         analyse,
 	}
 }
 
+func resolve(outline experiment.Outline, params analysis.Params) error {
+	// PAM asks the most of the classes.
+	if err := pam.Resolve(outline, params); err != nil {
+		return err
+	}
+	return probewise.ResolveBlocks(outline.Samples, params)
+}
+
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	contenders, err := enterContenders(ctx, study, progress.Part(0, 0.05))
+	classes, ratios, err := probewise.Ratios(ctx, study, progress.Part(0, 0.025))
+	if err != nil {
+		return analysis.Result{}, err
+	}
+	contenders, err := enterContenders(ctx, study, classes, ratios, progress.Part(0.025, 0.05))
 	if err != nil {
 		return analysis.Result{}, err
 	}
 	result := analysis.Result{Summary: map[string]any{"probes": len(study.Data.Probes.Names), "samples": len(study.Samples)}}
+	result.Warnings = study.OffsetWarnings(ratios.Columns)
 	share := 0.45 / float64(len(contenders))
 	for i, c := range contenders {
 		from := 0.05 + float64(i)*share
@@ -61,8 +77,8 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 		result.Summary["label_check"] = checked.summary()
 		result.Warnings = append(result.Warnings, checked.warnings()...)
 	}
-	result.Tables = tables(study, contenders, checked)
-	result.Findings = findings(study, contenders)
-	result.Methods = prose(study, contenders)
+	result.Tables = tables(study, classes, contenders, checked)
+	result.Findings = findings(study, contenders, checked)
+	result.Methods = prose(study, classes, contenders, checked)
 	return result, nil
 }

@@ -11,6 +11,7 @@ import (
 	"dmh/internal/experiment"
 	"dmh/internal/methods/compare/evidence"
 	"dmh/internal/methods/mlda"
+	"dmh/internal/methods/mlda/discriminant"
 	"dmh/internal/table"
 )
 
@@ -39,11 +40,9 @@ type contender struct {
 }
 
 // enterContenders prepares each method to be run on any of the samples. MLDA is first.
-func enterContenders(ctx context.Context, study *analysis.Study, progress analysis.Progress) ([]*contender, error) {
-	data, err := probewise.Data(ctx, study, progress.Part(0, 0.5))
-	if err != nil {
-		return nil, err
-	}
+func enterContenders(
+	ctx context.Context, study *analysis.Study, classes probewise.Classes, data twoclass.Data, progress analysis.Progress,
+) ([]*contender, error) {
 	enter := func(name string, values twoclass.Data, choose evidence.Selector) *contender {
 		return &contender{
 			Study:             evidence.Study{Data: values, Select: choose, Resamples: study.Params.Int(bootstrapsParam), Seed: study.Params.Seed()},
@@ -63,12 +62,13 @@ func enterContenders(ctx context.Context, study *analysis.Study, progress analys
 	}
 
 	// A sample's scores do not depend on the others' classes, so they are made once.
-	scored, failure := mlda.ScoreSamples(ctx, study, progress.Part(0.5, 1))
-	scores := twoclass.Data{Labels: data.Labels}
-	for _, sample := range scored.Scores {
-		scores.Columns = append(scores.Columns, inOwnUnits(table.Fixed(sample)))
+	scored, failure := mlda.ScoreSamples(ctx, study, progress)
+	scores := table.Pick(scored.Scores, classes.Samples)
+	var columns [][]float64
+	for _, sample := range scores {
+		columns = append(columns, inOwnUnits(sample))
 	}
-	first := enter(mldaName, scores, mldaSelector(study.Data.Probes.Names, scored.Scores, mlda.Options(study.Params)))
+	first := enter(mldaName, classes.With(columns), mldaSelector(study.Data.Probes.Names, scores, mlda.Options(study.Params)))
 	first.failure = failure
 	first.ownWarnings = scored.Warnings
 	return append([]*contender{first}, contenders...), ctx.Err()
@@ -76,11 +76,11 @@ func enterContenders(ctx context.Context, study *analysis.Study, progress analys
 
 // inOwnUnits keeps scores as whole numbers, whose distances are exact. No clustering
 // depends on the unit.
-func inOwnUnits(scores table.Fixed) []float64 {
+func inOwnUnits(scores []discriminant.Score) []float64 {
 	values := make([]float64, len(scores))
 	for probe, score := range scores {
 		values[probe] = float64(score)
-		if score == math.MinInt16 {
+		if score == discriminant.NoScore {
 			values[probe] = math.NaN()
 		}
 	}
@@ -100,7 +100,7 @@ func (c *contender) measure(ctx context.Context, progress analysis.Progress) err
 	if err != nil {
 		return err
 	}
-	c.leaveOneOut, err = c.LeaveOneOut(ctx, progress.Ticker(len(c.Labels)))
+	c.leaveOneOut, err = c.LeaveOneOut(ctx, progress.Ticker(len(c.Rounds())))
 	return err
 }
 

@@ -34,6 +34,10 @@ func scrutinise(ctx context.Context, c *contender, params analysis.Params, progr
 	return scrutiny{loci: c.loci, resamples: c.Resamples, stability: stability, labels: labels}, err
 }
 
+func (s scrutiny) wasMade() bool {
+	return s.resamples > 0
+}
+
 func (s scrutiny) isSupported() bool {
 	return s.labels.FDR < doubtfulFDR && s.labels.PValue <= doubtfulP
 }

@@ -27,7 +27,9 @@ type ratioSelectors struct {
 }
 
 func (r ratioSelectors) subset(samples []int, labels twoclass.Labels) twoclass.Data {
-	return twoclass.Data{Columns: table.Pick(r.data.Columns, samples), Labels: labels}
+	subset := r.data.Pick(samples)
+	subset.Labels = labels
+	return subset
 }
 
 func (r ratioSelectors) sam(ctx context.Context, samples []int, labels twoclass.Labels) ([]evidence.Locus, error) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dmh/internal/analysis"
+	"dmh/internal/analysis/probewise"
 	"dmh/internal/experiment"
 	"dmh/internal/methods/compare/evidence"
 	"dmh/internal/table"
@@ -44,8 +45,8 @@ var tableInfo = []analysis.TableInfo{{
 	},
 }}
 
-func tables(study *analysis.Study, contenders []*contender, checked scrutiny) []table.Table {
-	names := experiment.Names(study.Samples)
+func tables(study *analysis.Study, classes probewise.Classes, contenders []*contender, checked scrutiny) []table.Table {
+	names := table.Pick(experiment.Names(study.Samples), classes.Samples)
 	relabellings := checked.labels.Relabellings
 	return []table.Table{
 		{Name: methodsTable, Columns: []table.Column{

@@ -44,7 +44,12 @@ var tableInfo = []analysis.TableInfo{{
 	Columns: analysis.AboutProbes(aboutResiduals...),
 }, {
 	Name: analysis.LociTable, Description: "The differentially methylated probes, best first.", Main: true,
-	Columns: slices.Concat(analysis.AboutProbes(analysis.AboutDirection), aboutResiduals, []analysis.ColumnInfo{analysis.AboutRank}),
+	Columns: slices.Concat(analysis.AboutProbes(analysis.AboutDirection), aboutResiduals, []analysis.ColumnInfo{
+		analysis.AboutRank,
+		analysis.Explain("q_value", "The share of false loci to expect among those whose mean scores differ at least as much."),
+		analysis.Explain("difference", "The mean log2 ratio in the case class less that in the baseline class."),
+		aboutSampleScores,
+	}),
 }}
 
 var aboutSampleScores = analysis.Explain(analysis.SamplesGroup, "The score in this sample, from −1 (unmethylated) to 1 (methylated).")

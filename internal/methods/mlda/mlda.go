@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"dmh/internal/analysis"
+	"dmh/internal/analysis/probewise"
 	"dmh/internal/experiment"
 	"dmh/internal/methods/mlda/discriminant"
-	"dmh/internal/table"
 )
 
 // Method returns the descriptor.
@@ -19,7 +19,8 @@ func Method() analysis.Method {
 		Description: "Methylation Linear Discriminant Analysis (Dai et al. 2008), " +
 			"for pairs of digested/undigested arrays with unmethylated controls.",
 		Params: append([]analysis.Param{
-			analysis.BaselineParam, analysis.CaseParam, analysis.ExcludeParam, analysis.BackgroundParam, analysis.OffsetParam, analysis.ScoreFlaggedParam,
+			analysis.BaselineParam, analysis.CaseParam, analysis.ExcludeParam, analysis.BlocksParam, fdrParam,
+			permutationsParam, analysis.SeedParam, analysis.BackgroundParam, analysis.OffsetParam, analysis.ScoreFlaggedParam,
 		}, PaperParams...),
 		Tables:  tableInfo,
 		Figures: figures(),
@@ -36,7 +37,21 @@ func resolve(outline experiment.Outline, params analysis.Params) error {
 	if err := analysis.ResolveBackground(outline.Kind, params); err != nil {
 		return err
 	}
-	return analysis.ResolveClasses(outline.Samples, params)
+	if err := analysis.ResolveClasses(outline.Samples, params); err != nil {
+		return err
+	}
+	if canCompare(analysis.ComparedCohort(outline.Samples, params)) {
+		return probewise.ResolveBlocks(outline.Samples, params)
+	}
+	if len(params.List(analysis.BlocksParam)) > 0 {
+		return fmt.Errorf("blocks serve only to compare two classes of at least %d samples each, and this job has none", discriminant.MinClassSize)
+	}
+	params.Set(analysis.BlocksParam, []string{})
+	return nil
+}
+
+func canCompare(c analysis.Cohort) bool {
+	return min(len(c.Baseline), len(c.Cases)) >= discriminant.MinClassSize
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
@@ -52,37 +67,38 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 			"compared":          false,
 		},
 		Warnings: scored.Warnings,
-		Methods:  Prose(study.Params),
+		Methods:  ScoringProse(study.Params),
 	}
 
-	var comparison discriminant.Comparison
-	if min(len(study.Baseline), len(study.Cases)) < discriminant.MinClassSize {
+	if !canCompare(study.Cohort) {
 		result.Warnings = append(result.Warnings, tooFewWarning(study.Cohort))
 		result.Findings = scoredFindings(study)
-	} else {
-		baseline := table.Pick(scored.Scores, study.Baseline)
-		cases := table.Pick(scored.Scores, study.Cases)
-		comparison, err = discriminant.Compare(study.Data.Probes.Names, baseline, cases, Options(study.Params))
-		if err != nil {
-			return analysis.Result{}, err
-		}
-		summarise(result.Summary, comparison)
-		result.Findings = comparedFindings(study, comparison)
+		result.Tables = tables(study, scored, listing{})
+		return result, nil
 	}
-	result.Tables = tables(study, scored, comparison)
+
+	classes, err := probewise.LineUp(study)
+	if err != nil {
+		return analysis.Result{}, err
+	}
+	loci, err := listLoci(ctx, study, classes, scored)
+	if err != nil {
+		return analysis.Result{}, err
+	}
+	summarise(result.Summary, loci)
+	result.Findings = comparedFindings(study, loci)
+	result.Methods = analysis.Paragraph(result.Methods, OutliersProse(study.Params), qValuesProse(study.Params, loci), classes.BlocksProse())
+	result.Tables = tables(study, scored, loci)
 	return result, nil
 }
 
-func countHyper(c discriminant.Comparison) int {
-	return analysis.Count(c.Loci, func(locus int) bool { return c.StandardizedResiduals[locus] > 0 })
-}
-
-func summarise(summary map[string]any, c discriminant.Comparison) {
+func summarise(summary map[string]any, c listing) {
 	summary["compared"] = true
 	summary["tested_probes"] = len(c.Probes)
 	summary["loci"] = len(c.Loci)
-	summary["hyper"] = countHyper(c)
-	summary["hypo"] = len(c.Loci) - countHyper(c)
+	summary["hyper"] = c.hyper()
+	summary["hypo"] = len(c.Loci) - c.hyper()
+	summary["loci_before_fdr"] = c.paperLoci
 	summary["discordant_dropped"] = c.Discordant
 	summary["line_intercept"] = c.Line.Intercept
 	summary["line_slope"] = c.Line.Slope

@@ -47,29 +47,38 @@ func tables(t *testing.T, e *experiment.Experiment, given params) map[string]str
 
 // TestFindsPlantedLoci measures the figures in docs/mlda.md; run it with -v.
 func TestFindsPlantedLoci(t *testing.T) {
-	for _, samples := range []int{8, 16} {
-		var planted, called, found, foundInTop int
+	for _, samples := range []int{4, 6, 8, 16} {
+		var planted, called, found, foundInTop, foundByThePaper, expectedFalse float64
 		for seed := range uint64(5) {
 			simulation, err := simulate.Digestion{Seed: 100 + seed, Probes: 13056, Samples: samples, Loci: 100, Missing: 0.05}.Simulate()
 			require.NoError(t, err)
-			result, err := run(t, simulation.Experiment, nil)
-			require.NoError(t, err)
-
-			probes, directions := methodtest.Texts(result, "loci", "probe"), methodtest.Texts(result, "loci", "direction")
-			planted, called = planted+len(simulation.Loci), called+len(probes)
-			for rank, probe := range probes {
-				if simulation.Loci[probe] == directions[rank] {
-					found++
-					if rank < len(simulation.Loci) {
-						foundInTop++
+			plantedRanks := func(result analysis.Result) (ranks []int) {
+				for rank, probe := range methodtest.Texts(result, "loci", "probe") {
+					if simulation.Loci[probe] == methodtest.Texts(result, "loci", "direction")[rank] {
+						ranks = append(ranks, rank)
 					}
 				}
+				return ranks
 			}
+			result, err := run(t, simulation.Experiment, nil)
+			require.NoError(t, err)
+			papers, err := run(t, simulation.Experiment, params{"baseline": simulate.Baseline, "fdr": 1.0})
+			require.NoError(t, err)
+
+			planted += float64(len(simulation.Loci))
+			called += countOf(result, "loci")
+			expectedFalse += countOf(result, "loci") * slices.Max(methodtest.Numbers(result, "loci", "q_value"))
+			found += float64(len(plantedRanks(result)))
+			foundInTop += float64(analysis.Count(plantedRanks(result), func(rank int) bool { return rank < len(simulation.Loci) }))
+			foundByThePaper += float64(len(plantedRanks(papers)))
 		}
-		recall, precision := float64(found)/float64(planted), float64(found)/float64(called)
-		t.Logf("%d samples: recall %.3f, precision %.3f, planted among the best 100: %.3f", samples, recall, precision, float64(foundInTop)/float64(planted))
-		assert.GreaterOrEqual(t, recall, 0.9)
-		assert.GreaterOrEqual(t, float64(foundInTop)/float64(planted), 0.9)
+		t.Logf("%d samples: recall %.3f; false %.3f, expected %.3f", samples, found/planted, 1-found/called, expectedFalse/called)
+		assert.Equal(t, foundByThePaper, found, "the q-values cost no planted locus")
+		assert.Less(t, 1-found/called, 0.25)
+		if samples >= 8 {
+			assert.Greater(t, found/planted, 0.95)
+			assert.GreaterOrEqual(t, foundInTop/planted, 0.9)
+		}
 	}
 }
 

@@ -30,11 +30,23 @@ var (
 	}
 	pValueParam = analysis.Param{
 		Name: "p_value", Type: analysis.Number, Default: defaults.PValue, Above: new(0.0), Below: new(1.0), Advanced: true,
-		Description: "The largest share of the loci that the fitted null distribution may account for.",
+		Description: "The level of the paper's test for outliers. It is no error rate: fdr sets that.",
 	}
 	dropDiscordantParam = analysis.Param{
 		Name: "drop_discordant", Type: analysis.Boolean, Default: defaults.DropDiscordant, Advanced: true,
 		Description: "Drop the loci whose lowest score is 0, since their difference rests on arrays that disagree.",
+	}
+)
+
+// The parameters of the q-values, which the paper does not have.
+var (
+	fdrParam = analysis.Param{
+		Name: analysis.FDRParam.Name, Type: analysis.Number, Default: 0.25, Above: new(0.0), Max: new(1.0),
+		Description: "The largest q-value of a locus. The default suits a list that goes on to validation, and 1 gives the paper's list.",
+	}
+	permutationsParam = analysis.Param{
+		Name: "permutations", Type: analysis.Integer, Default: 256.0, Min: new(10.0), Max: new(100_000.0), Advanced: true,
+		Description: "The number of random labellings behind the q-values. If there are no more distinct ones than that, each is used once.",
 	}
 )
 

@@ -12,15 +12,41 @@ func scoredFindings(study *analysis.Study) []string {
 	return []string{fmt.Sprintf("%d probes were scored in %d samples. No loci were sought.", len(study.Data.Probes.Names), len(study.Samples))}
 }
 
-func comparedFindings(study *analysis.Study, c discriminant.Comparison) []string {
-	return []string{probewise.Finding(study.Cohort, len(c.Probes), len(c.Loci), countHyper(c))}
+func comparedFindings(study *analysis.Study, l listing) []string {
+	findings := probewise.Findings(study.Cohort, len(l.Probes), l.hyper(), l.qValues)
+	if dropped := l.paperLoci - len(l.Loci); dropped > 0 {
+		findings = append(findings, fmt.Sprintf("The paper's steps alone would list %d more, which wrong labellings of the samples explain too well "+
+			"(q-values above %g).", dropped, study.Params.Number(fdrParam)))
+	}
+	return findings
 }
 
-// Prose describes the paper's steps for a methods paragraph.
-func Prose(params analysis.Params) string {
-	return fmt.Sprintf("Arrays were analysed by Methylation Linear Discriminant Analysis (Dai et al., BMC Bioinformatics 2008). "+
-		"Cut-offs aimed at an inconsistency rate of %g and a consistency rate of %g, and loci were called at p ≤ %g.",
-		params.Number(inconsistencyParam), params.Number(consistencyParam), params.Number(pValueParam))
+// ScoringProse describes the paper's steps for each sample, for a methods paragraph.
+func ScoringProse(params analysis.Params) string {
+	var screening, weak string
+	if params.Bool(screenControlsParam) {
+		screening = "Controls that digestion darkened far more than the others were not used."
+	}
+	if params.Bool(analysis.ScoreFlaggedParam) {
+		weak = "Weak spots were scored like good ones."
+	}
+	return analysis.Paragraph(
+		fmt.Sprintf("Probes were scored by Methylation Linear Discriminant Analysis (Dai et al., BMC Bioinformatics 2008), with cut-offs that "+
+			"aimed at an inconsistency rate of %g and a consistency rate of %g.", params.Number(inconsistencyParam), params.Number(consistencyParam)),
+		screening,
+		weak,
+	)
+}
+
+// OutliersProse describes the paper's comparison of the classes, likewise.
+func OutliersProse(params analysis.Params) string {
+	return fmt.Sprintf("Probes whose mean scores differed between the classes were picked by its outlier rule, at a level of %g.",
+		params.Number(pValueParam))
+}
+
+func qValuesProse(params analysis.Params, l listing) string {
+	return fmt.Sprintf("Each was given a q-value from %d wrong labellings of the samples, and those with q ≤ %g are the loci.",
+		l.labellings, params.Number(fdrParam))
 }
 
 func tooFewWarning(c analysis.Cohort) string {

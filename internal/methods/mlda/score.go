@@ -14,6 +14,7 @@ type Scored struct {
 	Scores   [][]discriminant.Score // a column per sample
 	Warnings []string
 
+	samples  []discriminant.Sample
 	controls screening
 	results  []discriminant.SampleResult
 }
@@ -26,7 +27,7 @@ func ScoreSamples(ctx context.Context, study *analysis.Study, progress analysis.
 		return Scored{}, err
 	}
 	controls := screenControls(study.Data.Probes, samples, study.Params)
-	scored := Scored{controls: controls, Warnings: controls.warnings()}
+	scored := Scored{samples: samples, controls: controls, Warnings: controls.warnings()}
 
 	opts := Options(study.Params)
 	steps := len(samples) + 1 // The comparison is the last.

@@ -9,7 +9,7 @@ import (
 	"dmh/internal/table"
 )
 
-func tables(study *analysis.Study, scored Scored, comparison discriminant.Comparison) []table.Table {
+func tables(study *analysis.Study, scored Scored, loci listing) []table.Table {
 	var (
 		models     []discriminant.Model
 		candidates [][]discriminant.Cutoffs
@@ -30,8 +30,8 @@ func tables(study *analysis.Study, scored Scored, comparison discriminant.Compar
 		{Name: ratesTable, Columns: cutoffColumns(study.Samples, candidates)},
 		{Name: analysis.CutoffsTable, Columns: append(cutoffColumns(study.Samples, chosen), criteriaMet)},
 		{Name: analysis.ScoresTable, Columns: append(probes.Columns(), scoreColumns(study.Samples, scored.Scores)...)},
-		{Name: residualsTable, Columns: append(probes.Pick(comparison.Probes).Columns(), residualColumns(comparison)...)},
-		{Name: analysis.LociTable, Columns: lociColumns(probes, comparison)},
+		{Name: residualsTable, Columns: append(probes.Pick(loci.Probes).Columns(), residualColumns(loci.Comparison)...)},
+		{Name: analysis.LociTable, Columns: lociColumns(study, scored, loci)},
 	}
 }
 
@@ -107,11 +107,19 @@ func residualColumns(c discriminant.Comparison) []table.Column {
 	}
 }
 
-func lociColumns(probes experiment.Probes, c discriminant.Comparison) []table.Column {
+func lociColumns(study *analysis.Study, scored Scored, l listing) []table.Column {
+	directions := table.Of("direction", l.Loci, func(locus int) string { return analysis.Direction(l.StandardizedResiduals[locus]) })
+	residuals := table.Table{Columns: residualColumns(l.Comparison)}
+	scores := table.Table{Columns: scoreColumns(study.Samples, scored.Scores)}
 	return slices.Concat(
-		probes.Pick(table.Pick(c.Probes, c.Loci)).Columns(),
-		[]table.Column{table.Of("direction", c.Loci, func(locus int) string { return analysis.Direction(c.StandardizedResiduals[locus]) })},
-		table.Table{Columns: residualColumns(c)}.Pick(c.Loci).Columns,
-		[]table.Column{analysis.Ranks(len(c.Loci))},
+		study.Data.Probes.Pick(l.rows()).Columns(),
+		[]table.Column{directions},
+		residuals.Pick(l.Loci).Columns,
+		[]table.Column{
+			analysis.Ranks(len(l.Loci)),
+			{Name: "q_value", Values: table.Numbers(l.qValues)},
+			{Name: "difference", Values: table.Numbers(l.differences)},
+		},
+		scores.Pick(l.rows()).Columns,
 	)
 }

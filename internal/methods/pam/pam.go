@@ -56,17 +56,22 @@ func Loci(fit centroids.Result, names []string) []int {
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	data, err := probewise.Data(ctx, study, progress.Part(0, 0.1))
+	_, data, err := probewise.Ratios(ctx, study, progress.Part(0, 0.1))
 	if err != nil {
 		return analysis.Result{}, err
 	}
 	opts := Options(study.Params)
-	fit, err := centroids.Run(ctx, data, opts, progress.Part(0.1, 0.95).Ticker(opts.Folds+1))
+	fit, err := centroids.Run(ctx, data, opts, progress.Part(0.1, 0.2).Ticker(opts.Folds))
+	if err != nil {
+		return analysis.Result{}, err
+	}
+	folds := opts.Folds * centroids.Dealings(len(data.Labels))
+	nested, err := fit.NestedErrors(ctx, data, opts, progress.Part(0.2, 0.95).Ticker(folds))
 	if err != nil {
 		return analysis.Result{}, err
 	}
 
-	chosen := fit.Path[fit.Chosen]
+	misclassified := misclassification(nested)
 	outcome := probewise.Outcome{
 		Summaries: fit.Summaries,
 		Scores:    scoreColumns(fit),
@@ -75,10 +80,10 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	}
 	result := outcome.Result(study)
 	result.Summary["s0"] = fit.S0
-	result.Summary["threshold"] = chosen.Threshold
-	result.Summary["cv_errors"] = chosen.CVErrors
-	result.Findings = findings(study, outcome, chosen.CVErrors)
-	result.Warnings = warnings(chosen.CVErrors, len(study.Samples))
-	result.Methods = analysis.Paragraph(study.RatiosProse(), Prose(study.Params))
+	result.Summary["threshold"] = fit.Path[fit.Chosen].Threshold
+	result.Summary["cv_errors"] = misclassified.usual()
+	result.Findings = findings(study, outcome, misclassified)
+	result.Warnings = append(study.OffsetWarnings(data.Columns), warnings(misclassified.usual(), len(study.Samples))...)
+	result.Methods = analysis.Paragraph(study.RatiosProse(), Prose(study.Params), nestedProse)
 	return result, nil
 }

@@ -2,6 +2,7 @@ package pam
 
 import (
 	"fmt"
+	"slices"
 
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/probewise"
@@ -10,10 +11,30 @@ import (
 // poorErrorRate is half of what guessing would give.
 const poorErrorRate = 0.25
 
-func findings(study *analysis.Study, outcome probewise.Outcome, misclassified int) []string {
+const nestedProse = "Its error was estimated by nested cross-validation, in which each fold's shrinkage was chosen without that fold."
+
+// misclassification has the errors of nested cross-validation, for each dealing into folds.
+type misclassification []int
+
+// usual is their mean, rounded up so that it is 0 only if there never was an error.
+func (m misclassification) usual() int {
+	total := 0
+	for _, wrong := range m {
+		total += wrong
+	}
+	return (total + len(m) - 1) / len(m)
+}
+
+func findings(study *analysis.Study, outcome probewise.Outcome, misclassified misclassification) []string {
+	var spread string
+	if slices.Min(misclassified) < slices.Max(misclassified) {
+		spread = fmt.Sprintf(" (from %d to %d, over %d tries)", slices.Min(misclassified), slices.Max(misclassified), len(misclassified))
+	}
 	return []string{
-		fmt.Sprintf("%d of %d tested probes are kept to tell %s from %s.", len(outcome.Loci), outcome.Tested(), study.CaseClass, study.BaselineClass),
-		fmt.Sprintf("They misclassify %d of %d samples in cross-validation.", misclassified, len(study.Samples)),
+		fmt.Sprintf("PAM keeps %d of the %d tested probes to tell %s from %s.", len(outcome.Loci), outcome.Tested(), study.CaseClass, study.BaselineClass),
+		fmt.Sprintf("On samples that took no part in making it, such a classifier gets about %d of the %d wrong%s.",
+			misclassified.usual(), len(study.Samples), spread),
+		"PAM looks for a classifier, and cannot say how many of its probes are false.",
 	}
 }
 
@@ -22,7 +43,7 @@ func warnings(misclassified, samples int) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf(
-		"even the best threshold misclassifies %d of the %d samples in cross-validation, so these loci tell the classes apart poorly",
+		"PAM misclassifies %d of the %d samples in cross-validation, so these loci tell the classes apart poorly",
 		misclassified, samples)}
 }
 

@@ -23,7 +23,8 @@ var tableInfo = []analysis.TableInfo{{
 		analysis.Explain("threshold", "How far each d is shrunk towards 0."),
 		analysis.Explain("surviving", "The number of probes that this leaves."),
 		analysis.Explain("training_errors", "The samples that are misclassified by a classifier that was made from all of them."),
-		analysis.Explain("cv_errors", "The samples that are misclassified by a classifier that was made without them."),
+		analysis.Explain("cv_errors", "The samples that are misclassified by a classifier that was made without them. "+
+			"The fewest of these flatter the chosen threshold; the summary has the honest count."),
 		analysis.Explain("chosen", "Whether this is the threshold of the loci."),
 	},
 }, {

@@ -57,7 +57,7 @@ func resolve(outline experiment.Outline, params analysis.Params) error {
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	data, err := probewise.Data(ctx, study, progress.Part(0, 0.5))
+	_, data, err := probewise.Ratios(ctx, study, progress.Part(0, 0.5))
 	if err != nil {
 		return analysis.Result{}, err
 	}
@@ -73,6 +73,7 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	}
 
 	result := outcome.Result(study)
+	result.Warnings = study.OffsetWarnings(data.Columns)
 	result.Findings = []string{
 		fmt.Sprintf("%d of %d tested probes cross the threshold between %s and %s.",
 			len(outcome.Loci), outcome.Tested(), study.BaselineClass, study.CaseClass),

@@ -24,7 +24,7 @@ func Method() analysis.Method {
 		Name:            "sam",
 		Title:           "SAM",
 		Description:     "Significance Analysis of Microarrays (Tusher et al. 2001) on the log ratios of two classes.",
-		Params:          probewise.Params(analysis.FDRParam, PermutationsParam, analysis.SeedParam),
+		Params:          probewise.Params(analysis.BlocksParam, analysis.FDRParam, PermutationsParam, analysis.SeedParam),
 		Tables:          tableInfo,
 		Figures:         figures(),
 		DropsBystanders: true,
@@ -34,7 +34,10 @@ func Method() analysis.Method {
 }
 
 func resolve(outline experiment.Outline, params analysis.Params) error {
-	return probewise.Resolve(outline, params, minClassSize)
+	if err := probewise.Resolve(outline, params, minClassSize); err != nil {
+		return err
+	}
+	return probewise.ResolveBlocks(outline.Samples, params)
 }
 
 // Options reads the parameters of the test.
@@ -49,7 +52,7 @@ func Loci(test significance.Result, names []string, params analysis.Params) []in
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	data, err := probewise.Data(ctx, study, progress.Part(0, 0.05))
+	classes, data, err := probewise.Ratios(ctx, study, progress.Part(0, 0.05))
 	if err != nil {
 		return analysis.Result{}, err
 	}
@@ -68,7 +71,9 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	result.Summary["s0"] = test.S0
 	result.Summary["pi0"] = test.Pi0
 	result.Summary["permutations"] = test.Permutations
-	result.Findings = findings(study, outcome)
-	result.Methods = analysis.Paragraph(study.RatiosProse(), Prose(study.Params, test.Permutations))
+	result.Summary["paired"] = test.Paired
+	result.Warnings = study.OffsetWarnings(data.Columns)
+	result.Findings = findings(study, outcome, test)
+	result.Methods = analysis.Paragraph(study.RatiosProse(), Prose(study.Params, data), classes.BlocksProse())
 	return result, nil
 }

@@ -3,7 +3,6 @@ package evidence
 import (
 	"context"
 	"math"
-	"slices"
 
 	"dmh/internal/analysis/twoclass"
 	"dmh/internal/parallel"
@@ -37,34 +36,37 @@ func strength(loci []Locus) (sum float64) {
 	return sum
 }
 
-// CheckLabels tries every other labelling, or most random ones. Exchanging the two
-// classes whole is not a wrong labelling.
+// CheckLabels runs the method under every wrong labelling within the blocks, or under up to
+// most random ones.
 func (s Study) CheckLabels(ctx context.Context, loci []Locus, most int, progress func(total int) (labellingDone func())) (LabelCheck, error) {
-	labellings := s.Labels.Labellings(most, s.Seed)
-	tried, done := make([]Relabelling, labellings.Count), progress(labellings.Count)
-	err := parallel.Each(ctx, labellings.Count, func(i int) {
-		defer done()
-		labels := labellings.At(i)
-		if slices.Equal(labels, s.Labels) || slices.EqualFunc(labels, s.Labels, func(a, b bool) bool { return a != b }) {
-			return
-		}
-		found, failure := s.Select(ctx, s.All(), labels)
-		if tried[i] = (Relabelling{Labels: labels, Loci: float64(len(found)), Strength: strength(found)}); failure != nil {
-			tried[i].Loci, tried[i].Strength = math.NaN(), math.NaN()
-		}
+	wrong := s.Labels.Labellings(s.Blocks, most, s.Seed).Wrong()
+	check := LabelCheck{Relabellings: make([]Relabelling, len(wrong)), FDR: math.NaN()}
+	labellingDone := progress(len(wrong))
+	err := parallel.Each(ctx, len(wrong), func(i int) {
+		check.Relabellings[i] = s.relabel(ctx, wrong[i])
+		labellingDone()
 	})
 
-	check := LabelCheck{Relabellings: slices.DeleteFunc(tried, func(r Relabelling) bool { return r.Labels == nil })}
 	var counts []float64
-	asStrong := 1
+	asStrong := 1 // the true labelling
 	for _, r := range check.Relabellings {
 		if !math.IsNaN(r.Loci) {
-			counts, asStrong = append(counts, r.Loci), asStrong+stats.Indicator(r.Strength >= strength(loci))
+			counts = append(counts, r.Loci)
+			asStrong += stats.Indicator(r.Strength >= strength(loci))
 		}
 	}
-	check.Median, check.PValue = stats.Median(counts), float64(asStrong)/float64(len(counts)+1)
-	if check.FDR = min(check.Median/float64(len(loci)), 1); len(loci) == 0 {
-		check.FDR = math.NaN()
+	check.Median = stats.Median(counts)
+	check.PValue = float64(asStrong) / float64(len(counts)+1)
+	if len(loci) > 0 {
+		check.FDR = min(check.Median/float64(len(loci)), 1)
 	}
 	return check, err
+}
+
+func (s Study) relabel(ctx context.Context, labels twoclass.Labels) Relabelling {
+	found, err := s.Select(ctx, s.All(), labels)
+	if err != nil {
+		return Relabelling{Labels: labels, Loci: math.NaN(), Strength: math.NaN()}
+	}
+	return Relabelling{Labels: labels, Loci: float64(len(found)), Strength: strength(found)}
 }

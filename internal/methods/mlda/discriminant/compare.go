@@ -113,7 +113,11 @@ func meanScore(class [][]Score, probe int) (float64, bool) {
 			n++
 		}
 	}
-	return float64(sum) / float64(n*unitsPerOne), 2*n >= len(class)
+	return float64(sum) / float64(n*unitsPerOne), isTested(n, len(class))
+}
+
+func isTested(scored, classSize int) bool {
+	return 2*scored >= classSize
 }
 
 func lowestScore(samples [][]Score, probe int) Score {

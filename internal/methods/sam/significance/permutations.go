@@ -32,22 +32,33 @@ type permutations struct {
 	kept     [][]stats.Ranked // those of the first few labellings
 }
 
+func newPermutations(m *matrix, labellings twoclass.Labellings, s0 float64, observed []stats.Ranked, progress func(float64)) *permutations {
+	p := &permutations{matrix: m, Labellings: labellings, s0: s0, share: newNullShare(observed, labellings.Count), progress: progress}
+	p.kept = make([][]stats.Ranked, min(p.computed(), keptValues/len(m.rows)))
+	return p
+}
+
+// computed is the number of labellings whose d is worked out, rather than mirrored.
+func (p *permutations) computed() int {
+	if p.Mirrored {
+		return p.Count / 2
+	}
+	return p.Count
+}
+
 // each calls visit for every permutation, never twice at once with one lane.
 func (p *permutations) each(ctx context.Context, visit func(lane int, sorted []stats.Ranked)) error {
-	distinct := p.Count
-	if p.Mirrored {
-		distinct /= 2
-	}
-	if p.kept == nil {
-		p.kept = make([][]stats.Ranked, min(distinct, keptValues/len(p.rows)))
-	}
+	const passes = 2
+	computed := p.computed()
 	return parallel.EachWith(ctx, lanes, func(work *workspace, lane int) {
-		for i := lane; i < distinct && ctx.Err() == nil; i += lanes {
+		for i := lane; i < computed && ctx.Err() == nil; i += lanes {
 			sorted := p.sortedAt(i, work)
-			if visit(lane, sorted); p.Mirrored {
+			visit(lane, sorted)
+			if p.Mirrored {
 				visit(lane, negate(sorted))
 			}
-			p.progress(float64(p.done.Add(1)) / float64(2*distinct))
+			done := p.done.Add(1)
+			p.progress(float64(done) / float64(passes*computed))
 		}
 	})
 }
@@ -103,7 +114,8 @@ func (p *permutations) countFalse(ctx context.Context, table []Cutoff) (float64,
 	p.share.narrow()
 	err := p.each(ctx, func(lane int, sorted []stats.Ranked) {
 		for i, c := range table {
-			tallies[lane][i][countBelow(sorted, c.Low)+countAbove(sorted, c.High)]++
+			beyond := countBelow(sorted, c.Low) + countAbove(sorted, c.High)
+			tallies[lane][i][beyond]++
 		}
 		for _, block := range p.share.fine {
 			block.add(sorted)

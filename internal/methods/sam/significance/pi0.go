@@ -22,7 +22,8 @@ type nullShare struct {
 }
 
 func newNullShare(observed []stats.Ranked, permutations int) *nullShare {
-	last, size := float64(permutations*len(observed)-1), int(math.Sqrt(float64(len(observed))))
+	last := float64(permutations*len(observed) - 1)
+	size := int(math.Sqrt(float64(len(observed))))
 	return &nullShare{
 		observed: observed, quartiles: [2]float64{last / 4, 3 * last / 4},
 		blockSize: size, coarse: newRanks(observed, size),

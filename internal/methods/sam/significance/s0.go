@@ -19,7 +19,8 @@ const (
 
 	// With fewer than minBinned probes the bins are too small to judge by, and s0 is
 	// the fallback quantile of the standard errors.
-	minBinned, fallback = 500, 0.05
+	minBinned = 500
+	fallback  = 0.05
 
 	candidates = 21 // quantiles, evenly from 0 to 1
 )
@@ -28,9 +29,11 @@ const (
 // the spread of d depend least on them.
 func chooseS0(ctx context.Context, differences, errs []float64) (float64, error) {
 	n := len(errs)
-	sorted, numerators := make([]float64, n), make([]float64, n)
+	sorted := make([]float64, n)
+	numerators := make([]float64, n)
 	for rank, e := range new(stats.Sorter).Sort(errs) {
-		sorted[rank], numerators[rank] = e.Value, differences[e.Row]
+		sorted[rank] = e.Value
+		numerators[rank] = differences[e.Row]
 	}
 	above := func(bound float64) int { return sort.Search(n, func(i int) bool { return sorted[i] > bound }) }
 	if above(0) == n {
@@ -68,11 +71,13 @@ func spreadVariation(numerators, errs []float64, ends []int, s0 float64) float64
 	var spreads, d []float64
 	start := 0
 	for _, end := range ends {
-		for d = d[:0]; start < end; start++ {
-			if errs[start]+s0 > 0 {
-				d = append(d, numerators[start]/(errs[start]+s0))
+		d = d[:0]
+		for i := start; i < end; i++ {
+			if errs[i]+s0 > 0 {
+				d = append(d, numerators[i]/(errs[i]+s0))
 			}
 		}
+		start = end
 		_, spread := stats.MedianMAD(d)
 		spreads = append(spreads, spread)
 	}

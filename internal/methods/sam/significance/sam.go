@@ -1,5 +1,5 @@
 // Package significance implements Significance Analysis of Microarrays (Tusher, Tibshirani
-// and Chu, PNAS 2001) for two unpaired classes, with the numbers of the R package samr.
+// and Chu, PNAS 2001) for two classes, unpaired or paired, with the numbers of the R package samr.
 package significance
 
 import (
@@ -7,32 +7,15 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sort"
 
 	"dmh/internal/analysis/twoclass"
 	"dmh/internal/stats"
 )
 
-// deltas is the number of rows in the table of Δ.
-const deltas = 50
-
 // Options are the method's parameters.
 type Options struct {
 	Permutations int // the most; fewer are used if there are fewer distinct ones
 	Seed         uint64
-}
-
-// Cutoff is one row of the table of Δ.
-type Cutoff struct {
-	Delta     float64
-	Low, High float64 // probes with d at or beyond them are called; infinite if none is
-	Called    int
-	False     float64 // π₀ times the median count beyond the cut points, over the permutations
-}
-
-// FDR is NaN if nothing is called.
-func (c Cutoff) FDR() float64 {
-	return min(c.False/float64(c.Called), 1)
 }
 
 // Result has an entry per probe in its slices, which is NaN for one that is not testable.
@@ -43,88 +26,61 @@ type Result struct {
 	QValues   []float64 // the lowest FDR at which it is called, or 1
 
 	S0, Pi0      float64
+	Paired       bool
 	Permutations int
 	Cutoffs      []Cutoff
 }
 
-// Run analyses data. progress is told the share that is done, from any goroutine.
+// Run gives each probe d = difference / (standard error + s0), and judges it against the d of
+// wrong labellings within the data's blocks. Each unit counts as one sample, and if the units
+// are pairs, the test is the paired one. Missing values are left out, and a probe is testable
+// with two values in each class, or two complete pairs.
+//
+// progress is told the share that is done, from any goroutine.
 func Run(ctx context.Context, data twoclass.Data, opts Options, progress func(float64)) (Result, error) {
-	r := Result{Summaries: data.Summaries()}
-	m := newMatrix(data, r.Summaries)
+	data = data.Pooled()
+	m, summaries := newMatrix(data)
 	if len(m.rows) == 0 {
-		return r, errors.New("no probe has two values in each class")
+		return Result{}, errors.New("no probe has two values in each class")
 	}
 	var work workspace
 	differences, errs := m.statistics(data.Labels, &work)
-	var err error
-	if r.S0, err = chooseS0(ctx, differences, errs); err != nil {
-		return r, err
+	s0, err := chooseS0(ctx, differences, errs)
+	if err != nil {
+		return Result{}, err
 	}
-	observed := slices.Clone(m.sortedD(data.Labels, r.S0, &work))
+	observed := slices.Clone(m.sortedD(data.Labels, s0, &work))
 
-	null := permutations{matrix: m, Labellings: data.Labels.Labellings(opts.Permutations, opts.Seed), s0: r.S0, progress: progress}
-	null.share = newNullShare(observed, null.Count)
+	null := newPermutations(m, data.Labels.Labellings(data.Blocks, opts.Permutations, opts.Seed), s0, observed, progress)
 	expected, err := null.expectedOrder(ctx)
 	if err != nil {
-		return r, err
+		return Result{}, err
 	}
-	r.Permutations, r.Cutoffs = null.Count, cutoffs(observed, expected)
-	if r.Pi0, err = null.countFalse(ctx, r.Cutoffs); err != nil {
-		return r, err
+	r := Result{Summaries: summaries, S0: s0, Paired: m.pairs != nil, Permutations: null.Count, Cutoffs: cutoffs(observed, expected)}
+	r.Pi0, err = null.countFalse(ctx, r.Cutoffs)
+	if err != nil {
+		return Result{}, err
 	}
 
-	unknown := slices.Repeat([]float64{math.NaN()}, len(r.Summaries))
-	r.D, r.Expected, r.QValues = unknown, slices.Clone(unknown), slices.Clone(unknown)
+	r.D = slices.Repeat([]float64{math.NaN()}, len(summaries))
+	r.Expected = slices.Clone(r.D)
+	r.QValues = slices.Clone(r.D)
 	for rank, d := range observed {
-		row, q := m.rows[d.Row], 1.0
-		for _, c := range r.Cutoffs {
-			if d.Value > c.Low && d.Value < c.High {
-				break
-			}
-			q = min(q, c.FDR())
-		}
-		r.D[row], r.Expected[row], r.QValues[row] = d.Value, expected[rank], q
+		row := m.rows[d.Row]
+		r.D[row] = d.Value
+		r.Expected[row] = expected[rank]
+		r.QValues[row] = qValue(d.Value, r.Cutoffs)
 	}
 	return r, nil
 }
 
-// cutoffs spaces Δ by squares up to the largest gap between observed and expected.
-// Each cut point is the innermost d whose gap exceeds Δ, on its side of zero.
-func cutoffs(observed []stats.Ranked, expected []float64) []Cutoff {
-	widest := 0.0
-	for rank, d := range observed {
-		widest = max(widest, math.Abs(d.Value-expected[rank]))
+func newMatrix(data twoclass.Data) (*matrix, []stats.TwoSample) {
+	pairs := data.Pairs()
+	if pairs == nil {
+		summaries := data.Summaries()
+		return newUnpairedMatrix(data, summaries), summaries
 	}
-	n := len(observed)
-	low := sort.Search(n, func(i int) bool { return expected[i] >= 0 }) - 1
-	high := sort.Search(n, func(i int) bool { return expected[i] > 0 })
-
-	table := make([]Cutoff, deltas)
-	for i := range table {
-		share := float64(i) / (deltas - 1)
-		c := Cutoff{Delta: widest * share * share, Low: math.Inf(-1), High: math.Inf(1)}
-		for low >= 0 && expected[low]-observed[low].Value <= c.Delta {
-			low--
-		}
-		for high < n && observed[high].Value-expected[high] <= c.Delta {
-			high++
-		}
-		if low >= 0 {
-			c.Low = observed[low].Value
-		}
-		if high < n {
-			c.High = observed[high].Value
-		}
-		c.Called = min(n-countBelow(observed, c.High)+n-countAbove(observed, c.Low), n)
-		table[i] = c
-	}
-	return table
-}
-
-func countBelow(sorted []stats.Ranked, bound float64) int {
-	return sort.Search(len(sorted), func(i int) bool { return sorted[i].Value >= bound })
-}
-
-func countAbove(sorted []stats.Ranked, bound float64) int {
-	return len(sorted) - sort.Search(len(sorted), func(i int) bool { return sorted[i].Value > bound })
+	data = completePairs(data, pairs)
+	summaries := data.Summaries()
+	return newPairedMatrix(data, pairs, summaries), summaries
 }

@@ -50,7 +50,33 @@ func TestDeltaTableMatchesSamr(t *testing.T) {
 	assert.InEpsilon(t, 1.94774044034, r.S0, 1e-9)
 	assert.InEpsilon(t, 0.82, r.Pi0, 1e-9)
 
-	text, err := os.ReadFile("testdata/samr_deltas.tsv")
+	assertDeltas(t, "testdata/samr_deltas.tsv", r)
+}
+
+// samr was given each pair in adjacent columns. In any other order it permutes across the pairs.
+func TestPairsMatchSamr(t *testing.T) {
+	data := waves(6, 6)
+	for sample := range data.Labels {
+		data.Blocks = append(data.Blocks, twoclass.Block{Unit: sample, Stratum: sample % 6})
+	}
+	r := run(t, data)
+	assert.True(t, r.Paired)
+	assert.Equal(t, 64, r.Permutations)
+	assert.InEpsilon(t, 2.57523250064, r.S0, 1e-9)
+	assert.InEpsilon(t, 0.853333333333, r.Pi0, 1e-9)
+	assert.InDeltaSlice(t, []float64{-0.1387654483379, -0.0439507282728, -0.4162417618784, 1.0929158905187}, r.D[:4], 1e-10)
+	assertDeltas(t, "testdata/samr_paired_deltas.tsv", r)
+
+	// A pair with one value missing counts as if both were.
+	data.Columns[0][3] = math.NaN()
+	one := run(t, data)
+	data.Columns[6][3] = math.NaN()
+	assert.Equal(t, run(t, data).D, one.D)
+}
+
+func assertDeltas(t *testing.T, file string, r significance.Result) {
+	t.Helper()
+	text, err := os.ReadFile(file)
 	require.NoError(t, err)
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")[1:]
 	require.Len(t, r.Cutoffs, len(lines))
