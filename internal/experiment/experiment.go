@@ -104,7 +104,8 @@ func (o Outline) WorkingBytes() int64 {
 
 // Outline counts the experiment's probes.
 func (e *Experiment) Outline() Outline {
-	p, outline := e.Probes, Outline{Design: e.Design, Probes: len(e.Probes.Names)}
+	p := e.Probes
+	outline := Outline{Design: e.Design, Probes: len(e.Probes.Names)}
 	islands := map[string]bool{}
 	for row := range p.Names {
 		if p.Excluded != nil && p.Excluded[row] {
@@ -165,7 +166,13 @@ type Array struct {
 
 // Codes returns the values of the field Flag or Saturated, and nil for any other.
 func (a Array) Codes(field Field) []int8 {
-	return map[Field][]int8{Flag: a.Flags, Saturated: a.Saturated}[field]
+	switch field {
+	case Flag:
+		return a.Flags
+	case Saturated:
+		return a.Saturated
+	}
+	return nil
 }
 
 // Probes holds the annotation of each spot. Every slice but Names may be nil.

@@ -26,7 +26,8 @@ func (p Probes) Islands() Islands {
 	)
 	// An island's probes are usually adjacent, so they are taken a run at a time.
 	all := make([]int, len(p.Island))
-	for from, to := 0, 0; from < len(all); from = to {
+	for to := 0; to < len(all); {
+		from := to
 		name := p.Island[from]
 		for ; to < len(all) && p.Island[to] == name; to++ {
 			all[to] = to
@@ -35,7 +36,8 @@ func (p Probes) Islands() Islands {
 			islands.Rows[i] = append(islands.Rows[i], all[from:to]...)
 		} else if name != "" {
 			indexOf[name] = len(islands.Rows)
-			islands.Places.Names, islands.Rows = append(islands.Places.Names, name), append(islands.Rows, all[from:to:to])
+			islands.Places.Names = append(islands.Places.Names, name)
+			islands.Rows = append(islands.Rows, all[from:to:to])
 		}
 	}
 	for _, rows := range islands.Rows {
@@ -44,30 +46,53 @@ func (p Probes) Islands() Islands {
 	return islands
 }
 
+// place adds the genes and the stretch of the island that has some probes.
 func (is *Islands) place(p Probes, rows []int) {
 	if p.Gene != nil {
 		is.Places.Gene = append(is.Places.Gene, genesOf(p.Gene, rows))
 	}
-	chrom, start, end, scattered := "", math.Inf(1), math.Inf(-1), false
-	for _, row := range rows {
-		if p.Chrom != nil && p.Chrom[row] != "" {
-			scattered = scattered || chrom != "" && !strings.EqualFold(chrom, p.Chrom[row])
-			chrom = p.Chrom[row]
-		}
-		if from, to := p.Extent(row); !math.IsNaN(from) {
-			start, end = min(start, from), max(end, to)
-		}
-	}
-	if scattered {
-		chrom, start, end = "", math.NaN(), math.NaN()
-	}
+	chrom, scattered := p.chromosomeOf(rows)
 	is.Scattered = append(is.Scattered, scattered)
 	if p.Chrom != nil {
 		is.Places.Chrom = append(is.Places.Chrom, chrom)
 	}
-	if p.Start != nil {
-		is.Places.Start, is.Places.End = append(is.Places.Start, start), append(is.Places.End, end)
+	if p.Start == nil {
+		return
 	}
+	start, end := p.stretchOf(rows)
+	if scattered {
+		start = math.NaN()
+		end = math.NaN()
+	}
+	is.Places.Start = append(is.Places.Start, start)
+	is.Places.End = append(is.Places.End, end)
+}
+
+// chromosomeOf returns no name if the probes lie on several chromosomes.
+func (p Probes) chromosomeOf(rows []int) (chrom string, several bool) {
+	for _, row := range rows {
+		if p.Chrom == nil || p.Chrom[row] == "" {
+			continue
+		}
+		if chrom != "" && !strings.EqualFold(chrom, p.Chrom[row]) {
+			return "", true
+		}
+		chrom = p.Chrom[row]
+	}
+	return chrom, false
+}
+
+// stretchOf is infinite, and so missing in a table, if none of the probes has a start.
+func (p Probes) stretchOf(rows []int) (start, end float64) {
+	start = math.Inf(1)
+	end = math.Inf(-1)
+	for _, row := range rows {
+		if from, to := p.Extent(row); !math.IsNaN(from) {
+			start = min(start, from)
+			end = max(end, to)
+		}
+	}
+	return start, end
 }
 
 // Extent returns a probe's first and last base, or NaN if it has no start.

@@ -6,8 +6,9 @@ import (
 	"slices"
 )
 
-// QValues adjusts p-values by the method of Benjamini and Hochberg (1995). A NaN
-// stays NaN, and does not count as a test.
+// QValues adjusts p-values by the method of Benjamini and Hochberg (1995): of m tests, the
+// one of rank i gets the least p·m/rank from its own rank up, and at most 1. A NaN stays
+// NaN, and does not count as a test.
 func QValues(p []float64) []float64 {
 	tests := make([]int, 0, len(p))
 	for i, v := range p {
@@ -17,7 +18,8 @@ func QValues(p []float64) []float64 {
 	}
 	slices.SortFunc(tests, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
 
-	q, least := slices.Clone(p), 1.0
+	q := slices.Clone(p)
+	least := 1.0
 	for rank, i := range slices.Backward(tests) {
 		least = min(least, p[i]*float64(len(tests))/float64(rank+1))
 		q[i] = least

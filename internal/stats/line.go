@@ -29,7 +29,8 @@ func ResistantLine(x, y []float64) (Line, error) {
 		return Line{}, ErrVerticalLine
 	}
 	scratch := append([]float64(nil), x...)
-	leftEnd, rightStart := tercile(scratch, 1), tercile(scratch, 2)
+	leftEnd := tercile(scratch, 1)
+	rightStart := tercile(scratch, 2)
 
 	// medianWhere is the median of the values whose x lies in [low, high].
 	medianWhere := func(values []float64, low, high float64) float64 {

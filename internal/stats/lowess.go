@@ -63,13 +63,16 @@ func (l *Lowess) Detrend(x, y []float64) {
 
 // smooth fits a line at points up to delta apart, and joins the fits.
 func (l *Lowess) smooth() {
-	points, n := l.points, len(l.points)
+	points := l.points
+	n := len(points)
 	neighbours := min(max(int(lowessSpan*float64(n)+1e-7), 2), n)
 	l.blocks = appendMoments(l.blocks[:0], points)
 	width := points[n-1].x - points[0].x
 	firstAbove := func(x float64) int { return sort.Search(n, func(i int) bool { return points[i].x > x }) }
 
-	for done, at := 0, 0; done < n; at = max(done, firstAbove(points[at].x+lowessDelta*width)-1) {
+	done := 0 // the points that have their fit
+	at := 0   // the point of the next local fit
+	for done < n {
 		x := points[at].x
 		left := sort.Search(n-neighbours, func(i int) bool { return x-points[i].x <= points[i+neighbours].x-x })
 		fit := l.fitLocally(points[at], max(x-points[left].x, points[left+neighbours-1].x-x), width)
@@ -82,6 +85,7 @@ func (l *Lowess) smooth() {
 		for ; done < n && points[done].x == x; done++ {
 			l.fitted[done] = fit
 		}
+		at = max(done, firstAbove(x+lowessDelta*width)-1)
 	}
 }
 
@@ -92,7 +96,8 @@ func (l *Lowess) reweigh() bool {
 	total := 0.0
 	for i, p := range l.points {
 		size := math.Abs(p.y - l.fitted[i])
-		l.residuals, total = append(l.residuals, size), total+size
+		l.residuals = append(l.residuals, size)
+		total += size
 	}
 	limit := 6 * Median(l.residuals)
 	if limit <= 1e-7*total/float64(len(l.points)) {

@@ -28,15 +28,25 @@ func appendMoments(blocks []moments, points []lowessPoint) []moments {
 		for k := 0; k < powers; k += 4 {
 			var p0, p1, p2, p3, y0, y1, y2, y3 float64
 			for _, p := range block {
-				d, w := p.x-block[0].x, p.weight
+				d := p.x - block[0].x
+				w := p.weight
 				for range k / 4 {
 					w *= d * d * (d * d)
 				}
-				w1, w2, w3 := w*d, w*(d*d), w*d*(d*d)
-				p0, p1, p2, p3 = p0+w, p1+w1, p2+w2, p3+w3
-				y0, y1, y2, y3 = y0+w*p.y, y1+w1*p.y, y2+w2*p.y, y3+w3*p.y
+				w1 := w * d
+				w2 := w * (d * d)
+				w3 := w * d * (d * d)
+				p0 += w
+				p1 += w1
+				p2 += w2
+				p3 += w3
+				y0 += w * p.y
+				y1 += w1 * p.y
+				y2 += w2 * p.y
+				y3 += w3 * p.y
 			}
-			*(*[4]float64)(m.plain[k:]), *(*[4]float64)(m.timesY[k:]) = [4]float64{p0, p1, p2, p3}, [4]float64{y0, y1, y2, y3}
+			copy(m.plain[k:], []float64{p0, p1, p2, p3})
+			copy(m.timesY[k:], []float64{y0, y1, y2, y3})
 		}
 		blocks = append(blocks, m)
 	}
@@ -55,15 +65,22 @@ func (s *window) addPoints(points []lowessPoint) {
 		u := (p.x - s.centre) * s.perReach
 		cube := 1 - math.Abs(u*u*u)
 		w := cube * cube * cube * p.weight
-		s.w, s.u, s.uu, s.y, s.uy = s.w+w, s.u+w*u, s.uu+w*u*u, s.y+w*p.y, s.uy+w*u*p.y
+		s.w += w
+		s.u += w * u
+		s.uu += w * u * u
+		s.y += w * p.y
+		s.uy += w * u * p.y
 	}
 }
 
 // addBlock adds a block that starts at x, and lies on one side of the centre.
 func (s *window) addBlock(m moments, x float64) {
 	// Scaling and Taylor's shift turn the powers of d into those of u.
-	for k, scale := 1, s.perReach; k < powers; k, scale = k+1, scale*s.perReach {
-		m.plain[k], m.timesY[k] = m.plain[k]*scale, m.timesY[k]*scale
+	scale := 1.0
+	for k := 1; k < powers; k++ {
+		scale *= s.perReach
+		m.plain[k] *= scale
+		m.timesY[k] *= scale
 	}
 	start := (x - s.centre) * s.perReach
 	for from := 1; from < powers; from++ {
@@ -74,8 +91,11 @@ func (s *window) addBlock(m moments, x float64) {
 	}
 	side := math.Copysign(1, start)
 	tricube := func(u []float64) float64 { return u[0] + 3*u[6] - side*(3*u[3]+u[9]) }
-	s.w, s.u, s.uu = s.w+tricube(m.plain[:]), s.u+tricube(m.plain[1:]), s.uu+tricube(m.plain[2:])
-	s.y, s.uy = s.y+tricube(m.timesY[:]), s.uy+tricube(m.timesY[1:])
+	s.w += tricube(m.plain[:])
+	s.u += tricube(m.plain[1:])
+	s.uu += tricube(m.plain[2:])
+	s.y += tricube(m.timesY[:])
+	s.uy += tricube(m.timesY[1:])
 }
 
 // fitLocally returns the height at a point of the weighted line through those
@@ -101,7 +121,8 @@ func (l *Lowess) fitLocally(at lowessPoint, reach, width float64) float64 {
 	if s.w <= 0 {
 		return at.y
 	}
-	meanU, meanY := s.u/s.w, s.y/s.w
+	meanU := s.u / s.w
+	meanY := s.y / s.w
 	variance := s.uu/s.w - meanU*meanU
 	if !(math.Sqrt(variance)*reach > nearZero*width) {
 		return meanY

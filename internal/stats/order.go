@@ -38,7 +38,8 @@ func Select(x []float64, k int) float64 {
 		if k < below {
 			x = x[:below]
 		} else {
-			x, k = x[below:], k-below
+			x = x[below:]
+			k -= below
 		}
 	}
 	slices.Sort(x)
@@ -50,15 +51,18 @@ func Select(x []float64, k int) float64 {
 func pivotNear(x []float64, k int) float64 {
 	var buffer [64]float64
 	if len(x) < 4*len(buffer) {
-		a, b, c := x[0], x[len(x)/2], x[len(x)-1]
-		return max(min(a, b), min(max(a, b), c))
+		first := x[0]
+		middle := x[len(x)/2]
+		last := x[len(x)-1]
+		return max(min(first, middle), min(max(first, middle), last)) // the median of the three
 	}
 	sample := buffer[:min(len(buffer), len(x)/16)]
 	stride := len(x) / len(sample)
 	for i := range sample {
 		sample[i] = x[i*stride]
 	}
-	rank, margin := k*len(sample)/len(x), len(sample)/16+1
+	rank := k * len(sample) / len(x)
+	margin := len(sample)/16 + 1
 	if 2*k > len(x) {
 		margin = -margin
 	}

@@ -25,10 +25,12 @@ type Sorter struct {
 // Sort returns the values of x that are not NaN in ascending order, with ties in the
 // order of their rows. None may be infinite. The result lasts until the next call.
 func (s *Sorter) Sort(x []float64) []Ranked {
-	low, high := math.Inf(1), math.Inf(-1)
+	low := math.Inf(1)
+	high := math.Inf(-1)
 	for _, v := range x {
 		if v < low || v > high {
-			low, high = min(low, v), max(high, v)
+			low = min(low, v)
+			high = max(high, v)
 		}
 	}
 	scale := float64(len(x)) / max(high-low, 1e-200)
@@ -46,7 +48,8 @@ func (s *Sorter) Sort(x []float64) []Ranked {
 	}
 	n := int(ends[len(ends)-1])
 	sorted := slices.Grow(s.sorted[:0], n)[:n]
-	s.ends, s.sorted = ends, sorted
+	s.ends = ends
+	s.sorted = sorted
 	for row, v := range x {
 		if !math.IsNaN(v) {
 			end := &ends[int((v-low)*scale)]
@@ -55,16 +58,29 @@ func (s *Sorter) Sort(x []float64) []Ranked {
 		}
 	}
 
-	for i, start := 0, int32(0); largest > maxInserted && i < len(ends); i, start = i+1, ends[i] {
-		if ends[i]-start > maxInserted {
-			slices.SortFunc(sorted[start:ends[i]], func(a, b Ranked) int { return cmp.Or(cmp.Compare(a.Value, b.Value), int(a.Row-b.Row)) })
-		}
+	if largest > maxInserted {
+		sortLargeBuckets(sorted, ends)
 	}
+	insertionSort(sorted)
+	return sorted
+}
+
+func sortLargeBuckets(values []Ranked, ends []int32) {
+	start := int32(0)
+	for _, end := range ends {
+		if end-start > maxInserted {
+			slices.SortFunc(values[start:end], func(a, b Ranked) int { return cmp.Or(cmp.Compare(a.Value, b.Value), int(a.Row-b.Row)) })
+		}
+		start = end
+	}
+}
+
+// insertionSort is quick for values that are each near their place.
+func insertionSort(sorted []Ranked) {
 	for i, next := range sorted {
 		for ; i > 0 && sorted[i-1].Value > next.Value; i-- {
 			sorted[i] = sorted[i-1]
 		}
 		sorted[i] = next
 	}
-	return sorted
 }

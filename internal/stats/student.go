@@ -42,13 +42,17 @@ func (d StudentT) PValue(t float64) float64 {
 
 	// gamma is Γ(j + ½, u) / kʲ, and edge is u^(j+½) e^(−u) / kʲ, for j = 0, 1, ….
 	k := d.df/2 - 0.25
-	u, perK := k*from, 1/k
-	gamma, edge := math.SqrtPi*math.Erfc(math.Sqrt(u)), math.Sqrt(u)*math.Exp(-u)
-	sum, order := 0.0, 0.5
+	u := k * from
+	perK := 1 / k
+	gamma := math.SqrtPi * math.Erfc(math.Sqrt(u))
+	edge := math.Sqrt(u) * math.Exp(-u)
+	sum := 0.0
+	order := 0.5
 	for _, coefficient := range sinhSeries {
 		sum += coefficient * gamma
 		gamma = ((order+1)*(order*gamma+edge)*perK + edge*from) * perK
-		edge, order = edge*from*from, order+2
+		edge = edge * from * from
+		order += 2
 	}
 	return min(sum*d.scale, 1)
 }

@@ -10,7 +10,8 @@ import (
 // meanwhile, garbage included.
 func PeakMB(work func()) float64 {
 	debug.FreeOSMemory()
-	done, peak := make(chan struct{}), make(chan uint64)
+	done := make(chan struct{})
+	peak := make(chan uint64)
 	go func() {
 		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		ticker := time.NewTicker(time.Millisecond)

@@ -27,7 +27,8 @@ func TimeR(b *testing.B, script string, args ...string) time.Duration {
 	require.NoError(b, err)
 	r := exec.CommandContext(b.Context(), "Rscript", append([]string{"-"}, args...)...)
 	r.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
-	r.Stdin, r.Stderr = bytes.NewReader(source), os.Stderr
+	r.Stdin = bytes.NewReader(source)
+	r.Stderr = os.Stderr
 
 	output, err := r.Output()
 	if errors.Is(err, exec.ErrNotFound) {

@@ -37,12 +37,15 @@ type Comparison struct {
 func Compare(names []string, baseline, cases [][]Score, opts Options) (Comparison, error) {
 	c := classMeans(len(names), baseline, cases)
 	if len(c.Probes) == 0 {
-		return Comparison{}, errors.New("step 11 (class means): no probe has a score in half the samples of both classes; set score_flagged, or leave out the samples with few scores with exclude")
+		return Comparison{}, errors.New("step 11 (class means): no probe has a score in half the samples of both classes; " +
+			"set score_flagged, or leave out the samples with few scores with exclude")
 	}
 
 	var err error
-	if c.Line, err = stats.ResistantLine(c.BaselineMeans, c.CaseMeans); err != nil {
-		return Comparison{}, fmt.Errorf("step 12 (residuals): %w, because most probes have the same mean score in the baseline class; add samples to that class, or change consistency_rate", err)
+	c.Line, err = stats.ResistantLine(c.BaselineMeans, c.CaseMeans)
+	if err != nil {
+		return Comparison{}, fmt.Errorf("step 12 (residuals): %w, because most probes have the same mean score in the baseline class; "+
+			"add samples to that class, or change consistency_rate", err)
 	}
 	residuals := make([]float64, len(c.Probes))
 	for i := range residuals {
@@ -62,7 +65,8 @@ func Compare(names []string, baseline, cases [][]Score, opts Options) (Compariso
 	}
 	c.StandardizedResiduals = residuals
 
-	if c.Null = fitNull(sorted); !hasSpread(c.Null.Sigma) {
+	c.Null = fitNull(sorted)
+	if !hasSpread(c.Null.Sigma) {
 		return Comparison{}, noSpreadError("step 14 (null distribution)")
 	}
 	c.HyperThreshold = c.Null.threshold(sorted, +1, opts.PValue)
@@ -82,7 +86,8 @@ func Compare(names []string, baseline, cases [][]Score, opts Options) (Compariso
 }
 
 func noSpreadError(step string) error {
-	return fmt.Errorf("%s: the residuals have no spread, because most probes have the same mean score in both classes; add samples, or lower consistency_rate so that scores take more values", step)
+	return fmt.Errorf("%s: the residuals have no spread, because most probes have the same mean score in both classes; "+
+		"add samples, or lower consistency_rate so that scores take more values", step)
 }
 
 // classMeans runs step 11.
@@ -106,7 +111,7 @@ func classMeans(probes int, baseline, cases [][]Score) Comparison {
 
 // meanScore reports false unless at least half the class has a score.
 func meanScore(class [][]Score, probe int) (float64, bool) {
-	sum, n := 0, 0
+	var sum, n int
 	for _, scores := range class {
 		if s := scores[probe]; s != NoScore {
 			sum += int(s)

@@ -26,16 +26,21 @@ func chooseCutoffs(candidates []Cutoffs, opts Options) (Cutoffs, error) {
 	squaredDistance := func(a, b, target float64) float64 {
 		return (a-target)*(a-target) + (b-target)*(b-target)
 	}
-	choice, bestIR, bestCR := -1, float64(unitsPerOne*unitsPerOne), 1.0
+	choice := -1
+	bestIR := float64(unitsPerOne * unitsPerOne)
+	bestCR := 1.0
 	for i, c := range candidates {
 		ir := squaredDistance(inUnits(c.IRMethylated), inUnits(c.IRUnmethylated), inUnits(opts.InconsistencyRate))
 		cr := squaredDistance(c.CRMethylated, c.CRUnmethylated, opts.ConsistencyRate)
 		if ir < bestIR && cr < bestCR {
-			choice, bestIR, bestCR = i, ir, cr
+			choice = i
+			bestIR = ir
+			bestCR = cr
 		}
 	}
 	if choice < 0 {
-		return Cutoffs{}, errors.New("step 9 (choice of cut-offs): no pair of cut-offs comes near the target rates; check that both arrays are of this sample, change consistency_rate or inconsistency_rate, or leave the sample out with exclude")
+		return Cutoffs{}, errors.New("step 9 (choice of cut-offs): no pair of cut-offs comes near the target rates; " +
+			"check that both arrays are of this sample, change consistency_rate or inconsistency_rate, or leave the sample out with exclude")
 	}
 	return candidates[choice], nil
 }

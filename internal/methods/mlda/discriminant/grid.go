@@ -24,13 +24,15 @@ func candidateCutoffs(spots spotPairs, steps int, work *workspace) ([]Cutoffs, e
 	first, second := work.a[:0], work.b[:0]
 	for probe := range spots.ratios[0] {
 		if spots.worse(probe) == experiment.Good {
-			first, second = append(first, spots.ratios[0][probe]), append(second, spots.ratios[1][probe])
+			first = append(first, spots.ratios[0][probe])
+			second = append(second, spots.ratios[1][probe])
 		}
 	}
 	reach := func(sign float64) float64 {
 		return min(upperDecile(first, sign, work.c), upperDecile(second, sign, work.c))
 	}
-	methylated, unmethylated := newLadder(reach(+1), steps), newLadder(reach(-1), steps)
+	methylated := newLadder(reach(+1), steps)
+	unmethylated := newLadder(reach(-1), steps)
 	if methylated.len() == 0 || unmethylated.len() == 0 {
 		return nil, errors.New("step 7 (grid): the grid of cut-offs is empty, because the good spots do not separate into methylated and unmethylated ones; check the controls and flags, or leave the sample out with exclude")
 	}
@@ -42,7 +44,8 @@ func candidateCutoffs(spots spotPairs, steps int, work *workspace) ([]Cutoffs, e
 			isU := binRange{0, unmethylated.len() - j}
 			isM := binRange{unmethylated.len() + 1 + i, counts.bins}
 			if cutoffs, ok := counts.rates(isU, isM); ok {
-				cutoffs.Unmethylated, cutoffs.Methylated = -unmethylated.rung(j), methylated.rung(i)
+				cutoffs.Unmethylated = -unmethylated.rung(j)
+				cutoffs.Methylated = methylated.rung(i)
 				candidates = append(candidates, cutoffs)
 			}
 		}
@@ -104,7 +107,8 @@ func countBins(first, second []float64, unmethylated, methylated ladder) binCoun
 	width := bins + 1
 	below := make([]int, width*width)
 
-	sides, signs := [2]ladder{methylated, unmethylated}, [2]int{+1, -1}
+	sides := [2]ladder{methylated, unmethylated}
+	signs := [2]int{+1, -1}
 	bin := func(ratio float64) int {
 		side := stats.Indicator(ratio < 0)
 		return unmethylated.len() + signs[side]*sides[side].passed(math.Abs(ratio))
@@ -129,12 +133,17 @@ func (c binCounts) count(first, second binRange) float64 {
 // has no spot in one of the two states.
 func (c binCounts) rates(isU, isM binRange) (Cutoffs, bool) {
 	all := binRange{0, c.bins}
-	firstU, secondU := c.count(isU, all), c.count(all, isU)
-	firstM, secondM := c.count(isM, all), c.count(all, isM)
+	firstU := c.count(isU, all)
+	secondU := c.count(all, isU)
+	firstM := c.count(isM, all)
+	secondM := c.count(all, isM)
 	if firstU == 0 || secondU == 0 || firstM == 0 || secondM == 0 {
 		return Cutoffs{}, false
 	}
-	uu, um, mu, mm := c.count(isU, isU), c.count(isU, isM), c.count(isM, isU), c.count(isM, isM)
+	uu := c.count(isU, isU)
+	um := c.count(isU, isM)
+	mu := c.count(isM, isU)
+	mm := c.count(isM, isM)
 	return Cutoffs{
 		IRMethylated:   inUnits(um/secondM+mu/firstM) / unitsPerOne,
 		IRUnmethylated: inUnits(mu/secondU+um/firstU) / unitsPerOne,

@@ -73,7 +73,8 @@ func ScoreSamples(ctx context.Context, samples []Sample, controls []bool, opts O
 		}
 	}
 	if len(controlRows) < minControls {
-		return nil, fmt.Errorf("step 1 (unmethylated line): %d probes are marked as unmethylated controls and at least %d are needed; mark them in the table's control column",
+		return nil, fmt.Errorf("step 1 (unmethylated line): %d probes are marked as unmethylated controls and at least %d are needed; "+
+			"mark them in the table's control column",
 			len(controlRows), minControls)
 	}
 
@@ -96,7 +97,8 @@ func ScoreSamples(ctx context.Context, samples []Sample, controls []bool, opts O
 func scoreSample(sample Sample, controlRows []int, opts Options, work *workspace) (SampleResult, error) {
 	var result SampleResult
 	if len(sample.Arrays) != 2 {
-		return result, fmt.Errorf("sample %q: MLDA needs exactly two arrays a sample and this one has %d; leave out the sample, or its extra arrays, with exclude",
+		return result, fmt.Errorf("sample %q: MLDA needs exactly two arrays a sample and this one has %d; "+
+			"leave out the sample, or its extra arrays, with exclude",
 			sample.Name, len(sample.Arrays))
 	}
 
@@ -107,7 +109,8 @@ func scoreSample(sample Sample, controlRows []int, opts Options, work *workspace
 			failures = append(failures, fmt.Errorf("sample %q, array %q (%s.%s), %w", sample.Name, array.Name, sample.Name, array.Name, err))
 			continue
 		}
-		result.Models[i], result.LikelihoodRatios[i] = model, model.likelihoodRatios(array)
+		result.Models[i] = model
+		result.LikelihoodRatios[i] = model.likelihoodRatios(array)
 	}
 	if failures != nil {
 		return result, errors.Join(failures...)
@@ -118,9 +121,11 @@ func scoreSample(sample Sample, controlRows []int, opts Options, work *workspace
 		quality: [2][]experiment.Quality{sample.Arrays[0].Quality, sample.Arrays[1].Quality},
 	}
 	var err error
-	if result.Candidates, err = candidateCutoffs(spots, opts.GridSteps, work); err == nil {
-		result.Cutoffs, err = chooseCutoffs(result.Candidates, opts)
+	result.Candidates, err = candidateCutoffs(spots, opts.GridSteps, work)
+	if err != nil {
+		return result, fmt.Errorf("sample %q, %w", sample.Name, err)
 	}
+	result.Cutoffs, err = chooseCutoffs(result.Candidates, opts)
 	if err != nil {
 		return result, fmt.Errorf("sample %q, %w", sample.Name, err)
 	}
@@ -137,6 +142,8 @@ type workspace struct {
 
 func (w *workspace) reserve(probes int) {
 	if w.a == nil {
-		w.a, w.b, w.c = make([]float64, probes), make([]float64, probes), make([]float64, probes)
+		w.a = make([]float64, probes)
+		w.b = make([]float64, probes)
+		w.c = make([]float64, probes)
 	}
 }

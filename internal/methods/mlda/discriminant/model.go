@@ -81,15 +81,18 @@ func fitUnmethylated(array Array, controlRows []int, trim float64, work *workspa
 	x, y := work.a[:0], work.b[:0]
 	for _, row := range controlRows {
 		if array.Quality[row] != experiment.Missing {
-			x, y = append(x, array.Undigested[row]), append(y, array.Digested[row])
+			x = append(x, array.Undigested[row])
+			y = append(y, array.Digested[row])
 		}
 	}
 	if len(x) < minControls {
-		return Fit{}, fmt.Errorf("step 1 (unmethylated line): %d controls have values and at least %d are needed; mark more controls, or leave the sample out with exclude",
+		return Fit{}, fmt.Errorf("step 1 (unmethylated line): %d controls have values and at least %d are needed; "+
+			"mark more controls, or leave the sample out with exclude",
 			len(x), minControls)
 	}
 	if !hasSpread(stat.StdDev(x, nil)) {
-		return Fit{}, errors.New("step 1 (unmethylated line): every control has the same undigested intensity; check that column, or leave the sample out with exclude")
+		return Fit{}, errors.New("step 1 (unmethylated line): every control has the same undigested intensity; " +
+			"check that column, or leave the sample out with exclude")
 	}
 	intercept, slope := stat.LinearRegression(x, y, nil, false)
 	fit := newFit(stats.Line{Intercept: intercept, Slope: slope}, x, y)
@@ -98,23 +101,26 @@ func fitUnmethylated(array Array, controlRows []int, trim float64, work *workspa
 	for i := range x {
 		residuals[i] = fit.Residual(x[i], y[i])
 	}
-	low, high := stats.Quantile(residuals, trim), stats.Quantile(residuals, 1-trim)
+	low := stats.Quantile(residuals, trim)
+	high := stats.Quantile(residuals, 1-trim)
 	fit.Sigma = stat.StdDev(stats.Between(residuals, low, high), nil)
 	if !hasSpread(fit.Sigma) {
-		return Fit{}, errors.New("step 2 (unmethylated σ): the controls have no spread about their line; check that the two channels hold different data, or lower trim")
+		return Fit{}, errors.New("step 2 (unmethylated σ): the controls have no spread about their line; " +
+			"check that the two channels hold different data, or lower trim")
 	}
 	return fit, nil
 }
 
 func checkChannelOrder(residuals []float64, sigma float64) error {
-	above, below := 0, 0
+	var above, below int
 	for _, r := range residuals {
 		above += stats.Indicator(r > farSigmas*sigma)
 		below += stats.Indicator(r < -farSigmas*sigma)
 	}
 	n := float64(len(residuals))
 	if float64(above) > swappedShare*n && above > below {
-		return fmt.Errorf("step 3 (intermediate line): the channels look swapped, with %.0f%% of spots far above the unmethylated line and %.0f%% far below it; exchange this array's digested and undigested columns, or leave the sample out with exclude",
+		return fmt.Errorf("step 3 (intermediate line): the channels look swapped, "+
+			"with %.0f%% of spots far above the unmethylated line and %.0f%% far below it; exchange this array's digested and undigested columns, or leave the sample out with exclude",
 			100*float64(above)/n, 100*float64(below)/n)
 	}
 	return nil
@@ -126,7 +132,8 @@ func intermediateOffset(array Array, unmethylated Fit, residuals, scratch []floa
 	rank := (len(residuals) + 39) / 40 // ⌈0.025 n⌉ without rounding error
 	extreme := stats.Select(append(scratch[:0], residuals...), rank-1)
 
-	difference, next := math.Inf(1), 0
+	difference := math.Inf(1)
+	next := 0
 	for i, quality := range array.Quality {
 		if quality == experiment.Missing {
 			continue
@@ -144,12 +151,14 @@ func fitMethylated(array Array, offset, unmethylatedSigma float64, work *workspa
 	n := 0
 	for i, quality := range array.Quality {
 		x, y := array.Undigested[i], array.Digested[i]
-		work.a[n], work.b[n] = x, y
+		work.a[n] = x
+		work.b[n] = y
 		n += stats.Indicator(quality == experiment.Good) & stats.Indicator(y-x-offset < 2*unmethylatedSigma)
 	}
 	line, err := stats.ResistantLine(work.a[:n], work.b[:n])
 	if err != nil {
-		return Fit{}, fmt.Errorf("step 4 (methylated line): %w through the %d good spots that look methylated; check the array's flags and undigested column, or leave the sample out with exclude", err, n)
+		return Fit{}, fmt.Errorf("step 4 (methylated line): %w through the %d good spots that look methylated; "+
+			"check the array's flags and undigested column, or leave the sample out with exclude", err, n)
 	}
 	fit := newFit(line, work.a[:n], work.b[:n])
 
@@ -162,7 +171,8 @@ func fitMethylated(array Array, offset, unmethylatedSigma float64, work *workspa
 	below := work.c[:n]
 	fit.Sigma = stat.StdDev(stats.Between(below, stats.Quantile(below, 0.05), 0), nil)
 	if !hasSpread(fit.Sigma) {
-		return Fit{}, fmt.Errorf("step 5 (methylated σ): the %d good spots below the methylated line have no spread; upload the whole array, or leave the sample out with exclude", n)
+		return Fit{}, fmt.Errorf("step 5 (methylated σ): the %d good spots below the methylated line have no spread; "+
+			"upload the whole array, or leave the sample out with exclude", n)
 	}
 	return fit, nil
 }
@@ -178,8 +188,10 @@ func hasSpread(sd float64) bool {
 
 // likelihoodRatios runs step 6.
 func (m Model) likelihoodRatios(array Array) []float64 {
-	unmethylated, perSigmaU := m.Unmethylated.Line, 1/m.Unmethylated.Sigma
-	methylated, perSigmaM := m.Methylated.Line, 1/m.Methylated.Sigma
+	unmethylated := m.Unmethylated.Line
+	methylated := m.Methylated.Line
+	perSigmaU := 1 / m.Unmethylated.Sigma
+	perSigmaM := 1 / m.Methylated.Sigma
 	ratios := make([]float64, len(array.Quality))
 	for i, quality := range array.Quality {
 		if quality == experiment.Missing {
@@ -187,7 +199,8 @@ func (m Model) likelihoodRatios(array Array) []float64 {
 			continue
 		}
 		x, y := array.Undigested[i], array.Digested[i]
-		fromU, fromM := unmethylated.Residual(x, y)*perSigmaU, methylated.Residual(x, y)*perSigmaM
+		fromU := unmethylated.Residual(x, y) * perSigmaU
+		fromM := methylated.Residual(x, y) * perSigmaM
 		ratios[i] = fromU*fromU - fromM*fromM
 	}
 	return ratios

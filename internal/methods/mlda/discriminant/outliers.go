@@ -35,7 +35,8 @@ func trimmedSD(sorted []float64) float64 {
 		return math.NaN()
 	}
 	trim := min(max(0.05+1.75*(tailWeight-1.75), 0.05), 0.4)
-	low, high := stats.SortedQuantile(sorted, trim), stats.SortedQuantile(sorted, 1-trim)
+	low := stats.SortedQuantile(sorted, trim)
+	high := stats.SortedQuantile(sorted, 1-trim)
 	return stat.StdDev(below(above(sorted, low), high), nil)
 }
 

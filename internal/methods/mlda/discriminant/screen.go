@@ -36,13 +36,17 @@ func ScreenControls(samples []Sample, isControl []bool) []Control {
 			controls = append(controls, Control{Row: row, Kept: true})
 		}
 	}
-	for round, cut := 0, float64(firstScreenZ); round < screenRounds; round, cut = round+1, screenZ {
+	for round := range screenRounds {
+		cut := screenZ
+		if round == 0 {
+			cut = firstScreenZ
+		}
 		before := slices.Clone(controls)
 		for i, z := range robustZ(samples, controls) {
 			controls[i].Z = stats.Median(z)
 			controls[i].Kept = !(controls[i].Z < cut)
 		}
-		if cut == screenZ && slices.EqualFunc(before, controls, func(a, b Control) bool { return a.Kept == b.Kept }) {
+		if round > 0 && slices.EqualFunc(before, controls, func(a, b Control) bool { return a.Kept == b.Kept }) {
 			break
 		}
 	}

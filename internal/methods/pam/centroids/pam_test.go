@@ -46,7 +46,7 @@ func run(t *testing.T, data twoclass.Data) (fit centroids.Result, nestedErrors f
 
 func TestAClearDifferenceIsFound(t *testing.T) {
 	// Of three a class, the inner folds train on a single sample, which costs some errors.
-for perClass, mostErrors := range map[int]float64{centroids.MinClassSize: 1.5, 8: 0} {
+	for perClass, mostErrors := range map[int]float64{centroids.MinClassSize: 1.5, 8: 0} {
 		fit, nestedErrors := run(t, noisy(1, perClass, 12))
 		require.NotEmpty(t, fit.Loci)
 		assert.Subset(t, []int{0, 1, 2, 3, 4}, fit.Loci)
