@@ -1,28 +1,17 @@
 package stats
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "slices"
 
-// QValues adjusts p-values by the method of Benjamini and Hochberg (1995): of m tests, the
-// one of rank i gets the least p·m/rank from its own rank up, and at most 1. A NaN stays
-// NaN, and does not count as a test.
+// QValues adjusts p-values by the method of Benjamini and Hochberg (1995): the q-value of the
+// i-th smallest of m is the least m·pⱼ/j over j ≥ i, and at most 1. A NaN stays NaN, and does not
+// count as a test.
 func QValues(p []float64) []float64 {
-	tests := make([]int, 0, len(p))
-	for i, v := range p {
-		if !math.IsNaN(v) {
-			tests = append(tests, i)
-		}
-	}
-	slices.SortFunc(tests, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
-
+	tests := new(Sorter).Sort(p)
 	q := slices.Clone(p)
 	least := 1.0
-	for rank, i := range slices.Backward(tests) {
-		least = min(least, p[i]*float64(len(tests))/float64(rank+1))
-		q[i] = least
+	for rank, test := range slices.Backward(tests) {
+		least = min(least, test.Value*float64(len(tests))/float64(rank+1))
+		q[test.Row] = least
 	}
 	return q
 }
