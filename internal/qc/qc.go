@@ -23,6 +23,16 @@ func Check(ctx context.Context, e *experiment.Experiment) (Report, error) {
 	return check(ctx, e, e)
 }
 
+// Describe is [Check] without the search for faults.
+func Describe(ctx context.Context, e *experiment.Experiment) ([]Array, error) {
+	e.DropExcludedProbes()
+	arrays, err := describeAll(ctx, e)
+	for i := range arrays {
+		arrays[i].ratios = nil
+	}
+	return arrays, err
+}
+
 // Mark notes on an experiment's samples what [Check] finds wrong with their arrays, so that no
 // job need look again. Of a large array it examines evenly spaced probes, but for the search for
 // impossible intensities, which passes over none.

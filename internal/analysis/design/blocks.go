@@ -17,7 +17,7 @@ var usualBlocks = []string{"batch", "pair", "patient", "subject", "donor"}
 // NamesCategories reports whether a column's name says that it holds categories, even if they look
 // like numbers.
 func NamesCategories(column string) bool {
-	return column == classColumn || column == externalIDColumn || slices.Contains(usualBlocks, strings.ToLower(column))
+	return column == ClassColumn || column == externalIDColumn || slices.Contains(usualBlocks, strings.ToLower(column))
 }
 
 // UsualBlocks lists the columns that look like blocks: they are named batch, pair, patient,

@@ -139,7 +139,7 @@ func (r Request) spelledAs(samples []experiment.Sample) (Request, error) {
 	columns := Columns(samples)
 	usedBy := map[string]string{}
 	if r.Baseline != "" && r.Case != "" {
-		usedBy[classColumn] = "baseline and case"
+		usedBy[ClassColumn] = "baseline and case"
 	}
 	var faults []error
 	spell := func(parameter string, names ...string) []string {
@@ -197,6 +197,6 @@ func (d Design) DF() int {
 
 // Uses reports whether a column of the sheet is tested or allowed for.
 func (d Design) Uses(column string) bool {
-	isTested := column == d.Factor || column == d.Trend || d.Kind == TwoClasses && column == classColumn
+	isTested := column == d.Factor || column == d.Trend || d.Kind == TwoClasses && column == ClassColumn
 	return isTested || slices.Contains(d.Blocks, column) || slices.Contains(d.Covariates, column)
 }

@@ -13,8 +13,10 @@ import (
 	"dmh/internal/experiment"
 )
 
+// ClassColumn is the column of the sheet that holds the samples' classes.
+const ClassColumn = "class"
+
 const (
-	classColumn      = "class"
 	externalIDColumn = "external_id"
 
 	// maxListed is the number of names that a message spells out.
@@ -32,7 +34,7 @@ func Columns(samples []experiment.Sample) []string {
 	columns := map[string]bool{}
 	for _, sample := range samples {
 		if sample.Class != "" {
-			columns[classColumn] = true
+			columns[ClassColumn] = true
 		}
 		if sample.ExternalID != "" {
 			columns[externalIDColumn] = true
@@ -66,7 +68,7 @@ func findColumn(columns []string, parameter, name string) (string, error) {
 func Cell(sample experiment.Sample, column string) string {
 	value := strings.TrimSpace(sample.Metadata[column])
 	switch {
-	case column == classColumn:
+	case column == ClassColumn:
 		return sample.Class
 	case column == externalIDColumn:
 		return sample.ExternalID

@@ -43,7 +43,7 @@ func readTest(samples []experiment.Sample, kind Kind, request Request) (test, er
 }
 
 func readClasses(samples []experiment.Sample, baseline, cases string) (test, error) {
-	classes := categories{name: classColumn, levels: []string{baseline, cases}}
+	classes := categories{name: ClassColumn, levels: []string{baseline, cases}}
 	for _, sample := range samples {
 		classes.indices = append(classes.indices, slices.Index(classes.levels, sample.Class))
 	}

@@ -111,8 +111,8 @@ func pearson(x, y sums, product float64) float64 {
 }
 
 // cluster joins the samples by average linkage on 1 − r. Those without a correlation are as far
-// apart as any can be. It returns the order of the tree's leaves, and its merges.
-func cluster(correlations [][]float64) ([]int, []stats.Merge) {
+// apart as any can be. It returns the order of the tree's leaves.
+func cluster(correlations [][]float64) []int {
 	const furthest = 2
 	distances := newMatrix(len(correlations), len(correlations))
 	for i, row := range correlations {
@@ -125,8 +125,8 @@ func cluster(correlations [][]float64) ([]int, []stats.Merge) {
 	}
 	merges := stats.AverageLinkage(distances)
 	if len(merges) == 0 {
-		return []int{0}, nil
+		return []int{0}
 	}
 	root := merges[len(merges)-1]
-	return slices.Concat(root.Left, root.Right), merges
+	return slices.Concat(root.Left, root.Right)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"dmh/internal/analysis"
+	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/stats"
@@ -45,16 +46,14 @@ func drawDensities(s *analysis.Source, _ string) []figure.Panel {
 	title := "After normalisation (" + s.Params.Text(analysis.NormalizationParam) + ")"
 	left := figure.NewPanel("As measured", "log2 ratio", "density")
 	right := figure.NewPanel(title, "log2 ratio", "density")
-	for _, group := range colourGroups(s.Samples, "class") {
-		label := group.label
-		for _, sample := range group.samples {
-			x, y := density(before[sample], low, high)
-			left.Line(label, x, y, group.colour, nil)
-			x, y = density(after[sample], low, high)
-			right.Line(label, x, y, group.colour, nil)
-			label = ""
-		}
+	classes := colouring(s, experiment.Names(s.Samples), design.ClassColumn)
+	for sample, colour := range classes.Colors() {
+		x, y := density(before[sample], low, high)
+		left.Hairline(x, y, colour)
+		x, y = density(after[sample], low, high)
+		right.Hairline(x, y, colour)
 	}
+	classes.Legend(right)
 	top := max(left.Y.Max, right.Y.Max)
 	left.Y.Max = top
 	right.Y.Max = top

@@ -2,16 +2,23 @@ package overview
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/design"
+	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/table"
 )
 
-// namedSamples is the most whose names fit beside their points.
-const namedSamples = 24
+const (
+	// namedSamples is the most whose names are written beside their points.
+	namedSamples = 40
+
+	// fewNumbers is the most distinct numbers that are coloured like categories, not by a scale.
+	fewNumbers = 5
+)
 
 func figures() []analysis.Figure {
 	hasComponents := func(job *analysis.Finished) bool { return job.Number("components") > 0 }
@@ -21,8 +28,8 @@ func figures() []analysis.Figure {
 			"If samples gather by batch and not by class, the batch matters more.",
 	}, {
 		Name: "correlations", Title: "Correlations between samples", Draw: drawCorrelations, Applies: hasComponents,
-		Caption: "Darker is more alike. Samples are clustered by average linkage. A pale cross is a sample unlike the rest, " +
-			"and a lone dark cell may be one sample under two names.",
+		Caption: "Samples are clustered by average linkage. A row and a column of low correlations are a sample unlike the rest, " +
+			"and a lone high one may be one sample under two names.",
 	}, {
 		Name: "densities", Title: "Ratios before and after normalisation", Draw: drawDensities,
 		Caption: "Each curve is one sample's log2 ratios. After normalisation the peaks should coincide. " +
@@ -54,24 +61,53 @@ func drawComponents(s *analysis.Source, column string) []figure.Panel {
 	}
 	p := figure.NewPanel(title, axisLabel(s, 0), axisLabel(s, 1))
 	names := components.Texts("sample")
-	for _, group := range colourGroups(samplesNamed(s, names), column) {
-		p.Marks(group.label, table.Pick(x, group.samples), table.Pick(y, group.samples), group.colour, group.shape)
-	}
-	width := slices.Max(x) - slices.Min(x)
+	colouring(s, names, column).Scatter(p, x, y)
 	if len(names) <= namedSamples {
-		for i, name := range names {
-			p.Note(x[i]+width/70, y[i], figure.Plain(name))
+		p.Callouts(x, y, names)
+	}
+	return []figure.Panel{p}
+}
+
+func drawCorrelations(s *analysis.Source, _ string) []figure.Panel {
+	stored := s.Read(correlationsName)
+	if s.Failed() {
+		return nil
+	}
+	// Clustering the samples in the order of their names gives the tree that the table is ordered by.
+	rows := stored.Texts("sample")
+	names := slices.Sorted(slices.Values(rows))
+	rowOfName := analysis.RowsOf(names, rows)
+	matrix := figure.Correlations{Title: "Correlations between samples", Classes: colouring(s, names, design.ClassColumn)}
+	for _, name := range names {
+		matrix.Values = append(matrix.Values, table.Pick(table.Floats(stored.Values(analysis.SamplesGroup, name)), rowOfName))
+	}
+	return []figure.Panel{matrix.Panel()}
+}
+
+// colouring colours some samples by a column of the sheet, which may be none.
+func colouring(s *analysis.Source, names []string, name string) figure.Classes {
+	samples := table.Pick(s.Samples, analysis.RowsOf(names, experiment.Names(s.Samples)))
+	column := readColumn(samples, name)
+	classes := figure.Classes{Samples: names, Of: make([]string, len(names))}
+	if name != design.ClassColumn {
+		classes.Title = name
+	}
+	if column.numbers != nil && len(column.levels) > fewNumbers {
+		classes.Trend = slices.Repeat([]float64{math.NaN()}, len(names))
+	}
+	for i, sample := range column.samples {
+		classes.Of[sample] = column.levels[column.indices[i]]
+		if classes.Trend != nil {
+			classes.Trend[sample] = column.numbers[i]
 		}
 	}
-	p.X.Min -= width / 25
-	p.X.Max += width / 25
-	return []figure.Panel{p}
+	return classes
 }
 
 // defaultColumn is the class, or else the column that best explains a component, if there is one.
 func defaultColumn(s *analysis.Source, columns []string) string {
-	if slices.Contains(columns, "class") {
-		return "class"
+	if slices.Contains(columns, design.ClassColumn) {
+		return design.ClassColumn
 	}
 	ranked := s.Read(associationsName).Texts("column")
 	if len(ranked) == 0 {

@@ -62,7 +62,7 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	if err != nil {
 		return analysis.Result{}, err
 	}
-	o.clustered, _ = cluster(o.correlations)
+	o.clustered = cluster(o.correlations)
 	o.associations = associate(o.samples, o.components.scores)
 
 	return analysis.Result{
