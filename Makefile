@@ -1,8 +1,5 @@
 TOOL := go tool -modfile=tools/go.mod
 
-# The race detector needs a C compiler on Linux; without one the tests run plain.
-RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
-
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 BUILD := CGO_ENABLED=0 go build -trimpath
 
@@ -11,8 +8,10 @@ BUILD := CGO_ENABLED=0 go build -trimpath
 demo: postgres
 	go run ./cmd/dmh demo
 
+# .ci/run adds the race detector, which makes the tests several times slower.
+TESTFLAGS ?=
 test: postgres
-	go test $(RACE) -timeout 30m ./...
+	go test $(TESTFLAGS) -timeout 30m ./...
 
 build:
 	$(BUILD) -o bin/dmh ./cmd/dmh
