@@ -21,7 +21,7 @@ func BenchmarkMLDAThroughHTTP(b *testing.B) {
 			reference.AgainstSorting(b, e, func() {
 				require.NotEmpty(b, h.rows(h.mlda(stored, params{"baseline": "sensitive"}), "loci"))
 			})
-			reference.Target(b, "sorts", 3)
+			reference.Target(b, "sorts", 2)
 		})
 	}
 }
