@@ -63,6 +63,7 @@ func (m Method) designWarnings(ctx context.Context, study *Study) ([]string, err
 				column, g.subject, column))
 		}
 	}
+	warnings = append(warnings, g.dyeWarnings()...)
 
 	ofGroups := *study.Data
 	ofGroups.Samples = g.samples
@@ -112,6 +113,31 @@ func (g grouping) isSeparatedBy(column string) bool {
 	// Numbers may be amounts, such as ages, or categories, such as slides.
 	_, categories := design.Levels(g.samples, column)
 	return confounding.ByCategories(categories, g.of) || isNumeric && confounding.ByNumbers(numbers, g.of)
+}
+
+// dyeWarnings goes by the dye that most of a sample's arrays had. A dye swap is balanced.
+func (g grouping) dyeWarnings() []string {
+	const mostlyCy3, balanced, mostlyCy5, unknown = 0, 1, 2, -1
+	categories := make([]int, len(g.samples))
+	for i, sample := range g.samples {
+		inCy5 := Count(sample.Arrays, func(array string) bool { return sample.Dyes[array] == "cy5" })
+		inCy3 := Count(sample.Arrays, func(array string) bool { return sample.Dyes[array] == "cy3" })
+		switch {
+		case inCy5 > inCy3:
+			categories[i] = mostlyCy5
+		case inCy3 > inCy5:
+			categories[i] = mostlyCy3
+		case inCy5 > 0:
+			categories[i] = balanced
+		default:
+			categories[i] = unknown
+		}
+	}
+	if !confounding.ByCategories(categories, g.of) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the dye separates %s, which were not labelled the same way round: normalisation takes out a bias of the whole array, "+
+		"but a probe that favours one dye will look like a difference", g.subject)}
 }
 
 func (g grouping) qualityWarnings(noise []float64) []string {

@@ -19,6 +19,10 @@ type Sample struct {
 	Arrays     []string          `json:"arrays"`
 	Metadata   map[string]string `json:"metadata,omitempty"`
 	Faults     map[string]string `json:"faults,omitempty"` // of the quality check, by array
+
+	// Dyes names, for each scanned array, the dye ("cy5" or "cy3") of the channel whose brightness
+	// raises the log ratio: test, or undigested.
+	Dyes map[string]string `json:"dyes,omitempty"`
 }
 
 // Names lists the samples' names.

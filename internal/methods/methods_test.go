@@ -80,12 +80,24 @@ func TestEveryComparisonNamesWhatElseSeparatesItsClasses(t *testing.T) {
 			"sex":    "f m f m f m m f m f m f",
 			"status": strings.Repeat(simulate.Baseline+" ", 6) + strings.Repeat(simulate.Case+" ", 6),
 		})
+		for i := range e.Samples {
+			dye := []string{"cy3", "cy5"}[i/6]
+			e.Samples[i].Dyes = map[string]string{"1": dye, "2": dye}
+		}
 		warnings := warningsOf(t, method, e)
-		for _, named := range []string{`"age" separates`, `"site" separates`} {
+		for _, named := range []string{`"age" separates`, `"site" separates`, "the dye separates"} {
 			assert.Contains(t, warnings, named, method)
 		}
 		assert.NotRegexp(t, "sex|status|quality", warnings, method)
 	}
+}
+
+func TestDyeSwapsSeparateNothing(t *testing.T) {
+	e := study(t, nil)
+	for i := range e.Samples {
+		e.Samples[i].Dyes = map[string]string{"1": "cy3", "2": "cy5"}
+	}
+	assert.NotContains(t, warningsOf(t, "ratio", e), "dye")
 }
 
 func TestBlocksAreUsedOrSaidToBeUnused(t *testing.T) {
