@@ -75,9 +75,11 @@ func TestTracksSearchAndFileNames(t *testing.T) {
 		if _, err := exec.LookPath("bedtools"); err != nil {
 			t.Skip(err)
 		}
+		ratios := h.run(&api.Experiment{ID: job.ExperimentID}, "overview", nil).Tables["ratios"].URL
 		for url, command := range map[string]string{
 			job.Tables["loci"].URL + "?format=bed":                "sort",
 			scores + "?format=bedgraph&sample=" + samples[0].Name: "merge", // which refuses unsorted rows
+			ratios + "?format=bedgraph&class=sensitive":           "merge",
 		} {
 			track := h.get(url)
 			bedtools := exec.CommandContext(t.Context(), "bedtools", command, "-i", "stdin")
