@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"dmh/internal/table"
 )
 
 // Sample is one biological sample. Its JSON form is part of the stored format.
@@ -58,9 +55,6 @@ func UnifyClasses(samples []Sample) {
 	}
 }
 
-// ExclusionKeys are the headers under which a sheet may seem to leave samples out.
-var ExclusionKeys = []string{"exclude", "excluded"}
-
 // Edit changes one sample. Its nil fields are left as they are, and "" clears one.
 type Edit struct {
 	Sample            string
@@ -84,7 +78,7 @@ func Apply(samples []Sample, edits []Edit) error {
 			sample.Metadata = edit.Metadata
 		}
 		for key := range edit.Metadata {
-			if slices.Contains(append([]string{"", "sample", "class", "external_id"}, ExclusionKeys...), strings.ToLower(key)) {
+			if !IsMetadataKey(key) {
 				faults = append(faults, fmt.Errorf("%q cannot be a key of a sample's metadata, since the sample sheet has its own use for it", key))
 			}
 		}
@@ -93,33 +87,21 @@ func Apply(samples []Sample, edits []Edit) error {
 	return errors.Join(append(faults, CheckExternalIDs(samples))...)
 }
 
+// IsMetadataKey is false for the keys that would be mistaken for a sample's own fields.
+func IsMetadataKey(key string) bool {
+	own := append([]string{"", "sample", "class", "external_id"}, ExclusionKeys...)
+	return !slices.Contains(own, strings.ToLower(key))
+}
+
 // CheckExternalIDs refuses one that two samples have.
 func CheckExternalIDs(samples []Sample) error {
 	holders := map[string]string{}
 	for _, sample := range samples {
-		if holder, taken := holders[sample.ExternalID]; taken && sample.ExternalID != "" {
+		holder, taken := holders[sample.ExternalID]
+		if taken && sample.ExternalID != "" {
 			return fmt.Errorf("samples %s and %s have the same external_id, %q", holder, sample.Name, sample.ExternalID)
 		}
 		holders[sample.ExternalID] = sample.Name
 	}
 	return nil
-}
-
-// Sheet returns the sample sheet that describes the samples.
-func Sheet(samples []Sample) table.Table {
-	keys := map[string]string{}
-	for _, sample := range samples {
-		maps.Copy(keys, sample.Metadata)
-	}
-	columns := []table.Column{
-		{Name: "sample", Values: table.Texts(Names(samples))},
-		table.Of("class", samples, func(s Sample) string { return s.Class }),
-	}
-	if slices.ContainsFunc(samples, func(s Sample) bool { return s.ExternalID != "" }) {
-		columns = append(columns, table.Of("external_id", samples, func(s Sample) string { return s.ExternalID }))
-	}
-	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		columns = append(columns, table.Of(key, samples, func(s Sample) string { return s.Metadata[key] }))
-	}
-	return table.Table{Name: "samples", Columns: columns}
 }

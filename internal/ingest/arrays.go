@@ -2,164 +2,174 @@ package ingest
 
 import (
 	"context"
-	"hash/maphash"
 	"math"
+	"math/bits"
 	"slices"
 
 	"dmh/internal/experiment"
+	"dmh/internal/ingest/header"
+	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/problem"
 	"dmh/internal/parallel"
-	"dmh/internal/table"
 )
 
-// arrayColumns holds the columns that make up one array.
-type arrayColumns struct {
-	id     experiment.ArrayID
-	at     Position // of its first column
-	format Format
-	fields map[experiment.Field]*dataColumn
+// Origin says where an array was read from.
+type Origin struct {
+	experiment.ArrayID
+
+	File    string
+	Format  string
+	Columns map[experiment.Field]string // the header of each field
 }
 
-// groupArrays sorts data columns into arrays, in order of first appearance, and
-// finds the kind of experiment that they belong to.
-func (a *assembly) groupArrays(tables []*dataTable) ([]arrayColumns, experiment.Kind) {
-	var (
-		arrays  []arrayColumns
-		indexOf = map[experiment.ArrayID]int{}
-		kind    = experiment.Ratios
-		example *dataColumn // the first column that showed the kind
-	)
-	for _, t := range tables {
-		for _, column := range t.data {
-			if k := kindOf(column.field); k != "" && example == nil {
-				kind, example = k, column
-			} else if k != "" && k != kind {
-				a.add(column.at.problem("this column and %s belong to different kinds of experiment, as %s and as %s in %s; upload them separately",
-					example.at.Header, column.field, example.field, example.at.File))
-				continue
-			}
-
-			if _, ok := indexOf[column.id]; !ok {
-				indexOf[column.id] = len(arrays)
-				arrays = append(arrays, arrayColumns{id: column.id, at: column.at, format: t.format, fields: map[experiment.Field]*dataColumn{}})
-			}
-			fields := arrays[indexOf[column.id]].fields
-			if earlier := fields[column.field]; earlier != nil {
-				a.add(column.at.problem("array %s is repeated: its %s is already in %s", column.id, column.field, earlier.at))
-			}
-			fields[column.field] = column
-		}
-	}
-	for _, array := range arrays {
-		a.checkPartners(array, kind)
-	}
-	return arrays, kind
-}
-
-// checkPartners demands every channel, and a background for all or for none.
-func (a *assembly) checkPartners(array arrayColumns, kind experiment.Kind) {
-	needed := kind.Channels()
-	if slices.ContainsFunc(needed, func(f experiment.Field) bool { return array.fields[f.Background()] != nil }) {
-		needed = kind.Fields()
-	}
-	for _, field := range needed {
-		if array.fields[field] == nil {
-			a.add(array.at.problem("array %s lacks the partner column %s", array.id, array.id.Column(field)))
-		}
-	}
-}
-
-// samplesOf lists the samples that the arrays belong to.
-func (a *assembly) samplesOf(arrays []arrayColumns) []experiment.Sample {
-	var samples []experiment.Sample
-	indexOf := map[string]int{}
-	for _, array := range arrays {
-		i, ok := indexOf[array.id.Sample]
-		if !ok {
-			i, indexOf[array.id.Sample] = len(samples), len(samples)
-			samples = append(samples, experiment.Sample{Name: array.id.Sample})
-		}
-		samples[i].Arrays = append(samples[i].Arrays, array.id.Array)
-	}
-	for _, array := range arrays {
-		if _, clash := indexOf[array.id.String()]; clash {
-			a.add(array.at.problem("%s names both a sample and an array of sample %s; rename one of them", array.id, array.id.Sample))
-		}
-	}
-	return samples
-}
-
-// checkCopies refuses arrays with the same values, which a method would take
-// for perfectly consistent replicates.
-func (a *assembly) checkCopies(arrays []arrayColumns, kind experiment.Kind) {
-	seed, digests := maphash.MakeSeed(), make([]uint64, len(arrays))
-	_ = parallel.EachWith(context.Background(), len(arrays), func(encoded *[]byte, i int) {
-		*encoded = (*encoded)[:0]
-		for _, channel := range kind.Channels() {
-			if values := arrays[i].fields[channel].values; slices.ContainsFunc(values, isPresent) {
-				*encoded = table.AppendEncoded(*encoded, table.Narrow(table.Numbers(values)))
-			}
-		}
-		if len(*encoded) > 0 {
-			digests[i] = maphash.Bytes(seed, *encoded)
-		}
-	})
-	seen := map[uint64]experiment.ArrayID{}
-	for i, array := range arrays {
-		if original, ok := seen[digests[i]]; ok && digests[i] != 0 {
-			a.add(array.at.problem("array %s has the same values as array %s; one of them is probably a copy", array.id, original))
-		}
-		seen[digests[i]] = array.id
-	}
-}
-
-func isPresent(v float64) bool {
-	return !math.IsNaN(v)
-}
-
-func (c arrayColumns) array() experiment.Array {
-	array := experiment.Array{Values: map[experiment.Field][]float64{}}
-	for field, column := range c.fields {
-		switch field {
-		case experiment.Flag:
-			array.Flags = column.narrowed()
-		case experiment.Saturated:
-			array.Saturated = column.narrowed()
-		default:
-			array.Values[field] = column.values
-		}
-	}
-	return array
-}
-
-func (c arrayColumns) origin() Origin {
-	origin := Origin{ArrayID: c.id, File: c.at.File, Format: c.format, Columns: map[experiment.Field]string{}}
-	for field, column := range c.fields {
-		if column.at.Header != "" {
-			origin.Columns[field] = column.at.Header
+func originOf(array parsed.Array) Origin {
+	origin := Origin{ArrayID: array.ID, File: array.At.File, Format: array.Table.Format, Columns: map[experiment.Field]string{}}
+	isTwoFiles := array.Table.Scan != nil && array.Table.Scan.Files != nil
+	for field, column := range array.Fields {
+		if isTwoFiles {
+			origin.Columns[field] = column.At.Header + " of " + column.At.File
+		} else if column.At.Header != "" {
+			origin.Columns[field] = column.At.Header
 		}
 	}
 	return origin
 }
 
-func (c *dataColumn) narrowed() []int8 {
-	if c.codes != nil {
-		return c.codes
+func measurementsOf(array parsed.Array) experiment.Array {
+	measurements := experiment.Array{Values: map[experiment.Field][]float64{}}
+	for field, column := range array.Fields {
+		switch field {
+		case experiment.Flag:
+			measurements.Flags = column.AsCodes()
+		case experiment.Saturated:
+			measurements.Saturated = column.AsCodes()
+		default:
+			measurements.Values[field] = column.Values
+		}
 	}
-	codes := make([]int8, len(c.values))
-	for i, v := range c.values {
-		codes[i] = narrowFlag(v)
-	}
-	return codes
+	return measurements
 }
 
-// narrowFlag fits a flag into a byte. All that do not fit one mean a bad spot.
-func narrowFlag(v float64) int8 {
-	switch {
-	case math.IsNaN(v):
-		return experiment.FlagNone
-	case v == math.Trunc(v) && math.Abs(v) <= math.MaxInt8:
-		return int8(v)
-	default:
-		return experiment.FlagBad
+// storedTable presents the experiment that is extended as a table like the upload's own.
+func storedTable(e *experiment.Experiment) *parsed.Table {
+	t := &parsed.Table{File: "the extended experiment", Format: "experiment", IsStored: true}
+	for _, column := range e.Probes.Annotation() {
+		t.Annotations = append(t.Annotations, &parsed.Annotation{At: problem.In(t.File), Name: column.Name, Values: column.Values})
 	}
+	for _, id := range e.ArrayIDs() {
+		array := e.Arrays[id]
+		for _, field := range header.Fields(e.Kind) {
+			column := parsed.NewColumn(problem.Position{File: t.File, Header: id.Column(field)}, field)
+			column.ID = id
+			column.Values = array.Values[field]
+			column.Codes = array.Codes(field)
+			if column.Values != nil || column.Codes != nil {
+				t.Data = append(t.Data, column)
+			}
+		}
+	}
+	return t
+}
+
+// groupArrays sorts data columns into arrays, in order of first appearance, and
+// finds the kind of experiment that they belong to.
+func groupArrays(tables []*parsed.Table, report *problem.Report) ([]parsed.Array, experiment.Kind) {
+	var (
+		arrays  []parsed.Array
+		byID    = map[experiment.ArrayID]parsed.Array{}
+		kind    = experiment.Ratios
+		example *parsed.Column // the first column that showed the kind
+	)
+	for _, t := range tables {
+		for _, column := range t.Data {
+			own := header.KindOf(column.Field)
+			if own != "" && example == nil {
+				kind = own
+				example = column
+			}
+			if own != "" && own != kind {
+				report.Add(column.At.Problem("this column and %s belong to different kinds of experiment, as %s and as %s in %s; upload them separately",
+					example.At.Header, column.Field, example.Field, example.At.File))
+				continue
+			}
+
+			array, isKnown := byID[column.ID]
+			if !isKnown {
+				array = parsed.Array{ID: column.ID, At: column.At, Table: t, Fields: map[experiment.Field]*parsed.Column{}}
+				byID[column.ID] = array
+				arrays = append(arrays, array)
+			}
+			earlier := array.Fields[column.Field]
+			if earlier != nil {
+				report.Add(column.At.Problem("array %s is repeated: its %s is already in %s", column.ID, column.Field, earlier.At))
+			}
+			array.Fields[column.Field] = column
+		}
+	}
+	for _, array := range arrays {
+		checkPartners(array, kind, report)
+	}
+	return arrays, kind
+}
+
+// checkPartners demands every channel, and a background for all or for none.
+func checkPartners(array parsed.Array, kind experiment.Kind, report *problem.Report) {
+	needed := kind.Channels()
+	if slices.ContainsFunc(needed, func(f experiment.Field) bool { return array.Fields[f.Background()] != nil }) {
+		needed = kind.Fields()
+	}
+	for _, field := range needed {
+		if array.Fields[field] == nil {
+			report.Add(array.At.Problem("array %s lacks the partner column %s", array.ID, array.ID.Column(field)))
+		}
+	}
+}
+
+// checkCopies refuses arrays with the same values, which a method would take
+// for perfectly consistent replicates.
+func checkCopies(ctx context.Context, arrays []parsed.Array, kind experiment.Kind, report *problem.Report) error {
+	hashes := make([]uint64, len(arrays))
+	err := parallel.Each(ctx, len(arrays), func(i int) {
+		for _, channel := range kind.Channels() {
+			hashes[i] = hashValues(hashes[i], arrays[i].Fields[channel].Values)
+		}
+	})
+	if err != nil {
+		return err
+	}
+
+	originals := map[uint64]parsed.Array{}
+	for i, array := range arrays {
+		original, isSeen := originals[hashes[i]]
+		if !isSeen {
+			originals[hashes[i]] = array
+		} else if isCopy(array, original, kind) {
+			report.Add(array.At.Problem("array %s has the same values as array %s; one of them is probably a copy", array.ID, original.ID))
+		}
+	}
+	return nil
+}
+
+// hashValues need only be quick, as arrays with the same hash are then compared.
+func hashValues(hash uint64, values []float64) uint64 {
+	const oddMultiplier = 0x9E3779B97F4A7C15
+	for _, v := range values {
+		if math.IsNaN(v) {
+			v = math.Inf(1) // NaN has many forms.
+		}
+		hash = bits.RotateLeft64(hash, 29)*oddMultiplier + math.Float64bits(v)
+	}
+	return hash
+}
+
+// isCopy is false for two arrays without values.
+func isCopy(a, b parsed.Array, kind experiment.Kind) bool {
+	hasValues := false
+	for _, channel := range kind.Channels() {
+		if !parsed.SameNumbers(a.Fields[channel].Values, b.Fields[channel].Values) {
+			return false
+		}
+		hasValues = hasValues || a.Fields[channel].HasNumbers()
+	}
+	return hasValues
 }

@@ -2,36 +2,21 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"dmh/internal/experiment"
+	"dmh/internal/genome"
+	"dmh/internal/ingest/budget"
+	"dmh/internal/ingest/delimited"
+	"dmh/internal/ingest/format"
+	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/probeset"
+	"dmh/internal/ingest/problem"
+	"dmh/internal/ingest/scale"
+	"dmh/internal/ingest/scan"
+	"dmh/internal/ingest/sheet"
 )
-
-// Options state what the files leave open.
-type Options struct {
-	// These are judged from the data if they are empty.
-	Scale   experiment.Scale
-	Decimal Decimal
-
-	// These describe log ratios. A GEO series matrix needs both.
-	LogBase   LogBase
-	Direction Direction
-
-	// Reference and Undigested list a sheet's own words for those channels.
-	Reference, Undigested string
-
-	// Cy5 is the channel in Cy5 on the scans for which no sheet says.
-	Cy5 experiment.Field
-
-	// Controls and Excluded list probes to mark as such.
-	Controls, Excluded string
-
-	IslandPadding    int // in bases
-	AcceptLowOverlap bool
-
-	// Base is the experiment that the upload extends, which it may modify, or nil.
-	Base *experiment.Experiment
-}
 
 // Result is an upload that has been read.
 type Result struct {
@@ -42,109 +27,191 @@ type Result struct {
 	Warnings   []string
 }
 
-// Origin says where an array was read from.
-type Origin struct {
-	experiment.ArrayID
-
-	File    string
-	Format  Format
-	Columns map[experiment.Field]string // the header of each field
-}
-
-// assembly gathers what comes up while the files are put together.
+// assembly is what the stages hand on to each other.
 type assembly struct {
-	problems
-	*warnings
 	Options
+
+	upload *Upload
+	report *problem.Report
+	words  *sheet.Words
+
+	tables, probeFiles []*parsed.Table
+	sheet              sheet.Sheet
+	directions         directions
+	arrays             []parsed.Array
+	experiment         experiment.Experiment
+
+	isCy5Used, isDirectionUsed, isPlatformUsed bool
 }
 
-// Finish checks the files against each other and builds the experiment. Each stage
-// needs the one before it to have succeeded.
-func (u *Upload) Finish(opts Options) (Result, error) {
-	if len(u.tables) == 0 && opts.Base == nil {
-		return Result{}, refuse(Problem{Cause: "the upload has no table; send it as the file named data"})
+// stages lists the steps from parsed files to an experiment. Each needs the ones before it
+// to have found no problem. An error from one ends the upload at once.
+var stages = []func(*assembly, context.Context) error{
+	(*assembly).choosePlatform,
+	(*assembly).readSheet,
+	(*assembly).settleScans,
+	(*assembly).alignScans,
+	(*assembly).nameColumns,
+	(*assembly).settleNumbers,
+	(*assembly).widenLongTables,
+	(*assembly).joinTables,
+	(*assembly).checkValues,
+	(*assembly).annotateProbes,
+}
+
+// Assemble checks the files against each other and builds the experiment.
+func (u *Upload) Assemble(ctx context.Context, options Options) (Result, error) {
+	if len(u.tables) == 0 && options.Base == nil {
+		return Result{}, problem.Problem{Cause: "the upload has no table of measurements; send one as the file named data"}.Err()
 	}
-	var (
-		a      = assembly{warnings: &u.warnings, Options: opts}
-		e      = &experiment.Experiment{}
-		sheet  *sheet
-		arrays []arrayColumns
-	)
-	for _, stage := range []func(){
-		func() { sheet = a.interpret(cmp.Or(u.sheet, u.packedSheet), u.tables) },
-		func() { a.nameColumns(u.tables, sheet) },
-		func() {
-			for _, t := range slices.Concat(u.tables, u.probes) {
-				t.settle(opts.Decimal, &a.problems)
-			}
-		},
-		func() {
-			for _, t := range u.tables {
-				if t.pivot != nil {
-					a.widen(t, sheet, &u.budget)
-				} else if t.format == Wide {
-					a.checkPastedOnce(t)
-				}
-			}
-		},
-		func() {
-			tables := append(baseTable(opts.Base), u.tables...)
-			e.Probes = a.joinProbes(tables, u.probes)
-			arrays, e.Kind = a.groupArrays(tables)
-			e.Samples = a.samplesOf(arrays)
-			a.describe(e.Samples, sheet)
-		},
-		func() {
-			a.convertRatios(arrays, e.Kind)
-			e.Scale = a.judgeScale(arrays, e.Kind)
-			a.checkCopies(arrays, e.Kind)
-			a.mark(&e.Probes)
-			a.assignIslands(&e.Probes, u.islands)
-			a.assignGenes(&e.Probes, u.genes)
-		},
-	} {
-		if stage(); len(a.problems) > 0 {
-			return Result{}, a.err()
+	a := &assembly{
+		Options: options, upload: u, report: u.report, words: sheet.NewWords(options.Undigested, options.Reference),
+		tables: u.tables, probeFiles: u.probeFiles,
+	}
+	for _, stage := range stages {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		if err := stage(a, ctx); err != nil {
+			return Result{}, err
+		}
+		if err := a.report.Err(); err != nil {
+			return Result{}, err
 		}
 	}
+	a.warnOfIdleOptions()
 
-	result := Result{Name: u.name, Experiment: e, Files: u.files, Warnings: a.all()}
-	e.Arrays = make(map[experiment.ArrayID]experiment.Array, len(arrays))
-	for _, columns := range arrays {
-		e.Arrays[columns.id], result.Origins = columns.array(), append(result.Origins, columns.origin())
+	e := new(a.experiment)
+	e.Arrays = make(map[experiment.ArrayID]experiment.Array, len(a.arrays))
+	result := Result{Name: u.name, Experiment: e, Files: u.files, Warnings: a.report.Warnings()}
+	for _, array := range a.arrays {
+		e.Arrays[array.ID] = measurementsOf(array)
+		result.Origins = append(result.Origins, originOf(array))
 	}
+	*u = Upload{} // The columns that were not used need not outlive this.
 	return result, nil
 }
 
-// nameColumns gives every column of data its array and its field, except in long tables.
-func (a *assembly) nameColumns(tables []*dataTable, sheet *sheet) {
-	a.link(tables, sheet)
-	for _, t := range tables {
-		if t.format == Wide || t.format == GEO {
-			a.chooseColumns(t, sheet)
-		}
-	}
+func (a *assembly) scans() []*parsed.Table {
+	return slices.DeleteFunc(slices.Clone(a.tables), func(t *parsed.Table) bool { return t.Scan == nil })
 }
 
-// baseTable presents the experiment that is extended as the upload's first table.
-func baseTable(e *experiment.Experiment) []*dataTable {
-	if e == nil {
+func (a *assembly) readSheet(context.Context) error {
+	text := cmp.Or(a.upload.sheet, a.upload.packedSheet)
+	if text == nil {
 		return nil
 	}
-	at := Position{File: "the extended experiment"}
-	t := &dataTable{file: at.File, format: Stored}
-	for _, column := range e.Probes.Annotation() {
-		t.annotations = append(t.annotations, annotationOf(at, column))
+	if a.upload.sheet != nil && a.upload.packedSheet != nil {
+		a.report.Warn("%s is ignored, as %s is the sample sheet", a.upload.packedSheet.File, text.File)
 	}
-	for _, id := range e.ArrayIDs() {
-		array := e.Arrays[id]
-		for _, field := range append(e.Kind.Fields(), experiment.Flag, experiment.Saturated) {
-			column := &dataColumn{at: Position{File: at.File, Header: id.Column(field)}, id: id, field: field}
-			column.values, column.codes = array.Values[field], array.Codes(field)
-			if column.values != nil || column.codes != nil {
-				t.data = append(t.data, column)
-			}
+	scans := a.scans()
+	a.sheet = text.Interpret(sheet.Setting{
+		Words:          a.words,
+		ClassColumn:    a.ClassColumn,
+		HasScans:       len(scans) > 0,
+		HasOneDyeScans: slices.ContainsFunc(scans, func(t *parsed.Table) bool { return t.Scan.IsOneDye }),
+		HasSampleFiles: slices.ContainsFunc(a.tables, isSampleFile),
+	}, a.report)
+	return nil
+}
+
+// settleScans comes early, since their spots are about to be reordered.
+func (a *assembly) settleScans(context.Context) error {
+	for _, t := range a.scans() {
+		t.Settle(a.Decimal, &a.report.List)
+	}
+	scan.NameSpots(a.scans(), a.probeFiles, a.report)
+	return nil
+}
+
+func (a *assembly) alignScans(context.Context) error {
+	scan.Align(a.scans(), a.report)
+	a.tables = scan.Pair(a.tables, a.sheet.Entries, a.report)
+	return nil
+}
+
+// nameColumns gives every column of data its array and its field, except in long tables.
+func (a *assembly) nameColumns(context.Context) error {
+	links := link(a.tables, a.sheet, a.Options, a.words, a.report)
+	a.isCy5Used = links.isCy5Used
+	a.directions = links.directions
+	a.tables = chooseColumns(a.tables, a.sheet, a.report)
+	return nil
+}
+
+func (a *assembly) settleNumbers(context.Context) error {
+	for _, t := range slices.Concat(a.tables, a.probeFiles) {
+		t.Settle(a.Decimal, &a.report.List)
+		if t.Long == nil && t.Scan == nil && !t.IsProbes {
+			checkPastedOnce(t, a.report)
 		}
 	}
-	return []*dataTable{t}
+	return nil
+}
+
+func (a *assembly) widenLongTables(ctx context.Context) error {
+	for _, t := range a.tables {
+		if t.Long == nil {
+			continue
+		}
+		if err := widen(ctx, t, a.sheet, a.upload.budget, a.report); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// joinTables finds the experiment's probes, arrays and samples.
+func (a *assembly) joinTables(ctx context.Context) (err error) {
+	tables := a.tables
+	if a.Base != nil {
+		tables = append([]*parsed.Table{storedTable(a.Base)}, tables...)
+	}
+	e := &a.experiment
+	e.Probes, err = probeset.Join(ctx, tables, a.probeFiles, a.upload.budget, a.report)
+	a.arrays, e.Kind = groupArrays(tables, a.report)
+	e.Samples = samplesOf(a.arrays, a.report)
+	describeSamples(e.Samples, a.arrays, a.sheet, a.Options, a.report)
+	return err
+}
+
+func (a *assembly) checkValues(ctx context.Context) (err error) {
+	e := &a.experiment
+	fresh := slices.DeleteFunc(slices.Clone(a.arrays), func(array parsed.Array) bool { return array.Table.IsStored })
+	judge := scale.Judge{Report: a.report, Stated: a.Scale, ToLog2: toLog2[a.LogBase], Formats: format.Expected(format.Data)}
+	if a.Base != nil {
+		judge.Base = a.Base.Scale
+	}
+	e.Scale, err = judge.Scale(ctx, fresh, e.Kind)
+	if err != nil {
+		return err
+	}
+	a.convertRatios(fresh)
+	if len(a.report.List) > 0 {
+		return nil
+	}
+	return checkCopies(ctx, a.arrays, e.Kind, a.report)
+}
+
+func (a *assembly) annotateProbes(ctx context.Context) error {
+	p := &a.experiment.Probes
+	p.Control = probeset.Mark(*p, p.Control, "controls", a.Controls, a.report)
+	p.Excluded = probeset.Mark(*p, p.Excluded, "excluded", a.Excluded, a.report)
+	u := a.upload
+	if u.islands != nil {
+		padding := *cmp.Or(a.IslandPadding, new(genome.DefaultIslandPadding))
+		probeset.AssignIslands(p, u.islands, padding, a.AcceptLowOverlap, a.report)
+	}
+	if u.genes != nil {
+		if err := probeset.AssignGenes(ctx, p, u.genes, u.budget, a.report); err != nil {
+			return err
+		}
+	}
+
+	// One cell of a file may by now describe many probes, and is stored for each.
+	var text int64
+	for _, column := range [][]string{p.Names, p.Island, p.Gene, p.Chrom} {
+		text += delimited.TextUse(column)
+	}
+	return u.budget.Keep(problem.Position{}, budget.Use{TextBytes: max(text-u.budget.Kept().TextBytes, 0)})
 }

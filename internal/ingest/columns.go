@@ -1,134 +1,135 @@
 package ingest
 
 import (
-	"errors"
-	"math"
+	"slices"
 	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/table"
+	"dmh/internal/ingest/delimited"
+	"dmh/internal/ingest/header"
+	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/problem"
+	"dmh/internal/ingest/sheet"
 )
 
-// dataColumn holds one field of one array, or a column that may turn out to.
-type dataColumn struct {
-	numberColumn
+// onlyArray names the array of a sample that has one.
+const onlyArray = "1"
 
-	codes []int8 // in place of the numbers, for a scanner's flags
-	at    Position
-
-	// A column belongs to an array by its header's stem, or else by the sample sheet.
-	stem  string
-	id    experiment.ArrayID
-	field experiment.Field
-
-	// A column whose header names no field may hold anything, so its faults count
-	// only if it is used.
-	tentative  bool
-	faults     problems
-	hasNumbers bool
-	hasCells   bool
-}
-
-func (c *dataColumn) add(cell string, line int) error {
-	if !c.tentative {
-		return c.numberColumn.add(cell, line)
-	}
-	if c.faults.full() {
-		c.hasNumbers = c.hasNumbers || isNumber(cell)
-		return nil
-	}
-	if err := c.numberColumn.add(cell, line); err != nil {
-		c.faults.add(c.at.onLine(line).problem("%v", err))
-		c.hasCells = true
-	} else if !c.hasNumbers && !math.IsNaN(c.values[len(c.values)-1]) {
-		c.hasNumbers, c.hasCells = true, true
-	}
-	return nil
-}
-
-// pick reorders a settled column.
-func (c *dataColumn) pick(rows []int) {
-	c.values, c.codes = table.Pick(c.values, rows), table.Pick(c.codes, rows)
-}
-
-// annotationColumn describes the probes. It fills the slice that suits its kind.
-type annotationColumn struct {
-	at      Position
-	name    string
-	texts   table.Texts
-	bools   table.Bools
-	numbers numberColumn
-
-	parseText func(cell string) (string, error)
-	parseBool func(cell string) (bool, error)
-	latest    string // the latest cell of text, which the next often repeats
-}
-
-// annotation returns a parser for one of the wide table's annotation columns, or for
-// any other column of text.
-func (r *rowReader) annotation(column int, name string) *annotationColumn {
-	c := &annotationColumn{at: r.at(column), name: name}
-	switch name {
-	case experiment.ColumnStart, experiment.ColumnEnd:
-	case experiment.ColumnControl, experiment.ColumnExcluded:
-		if c.parseBool = parseBool; r.keys[column] == keyControlType {
-			c.parseBool = isArrayControl
+// chooseColumns keeps those columns of the wide tables that hold data, once the sheet has
+// named its own, and returns the tables that have any.
+func chooseColumns(tables []*parsed.Table, s sheet.Sheet, report *problem.Report) []*parsed.Table {
+	isMapped := map[string]bool{} // the files in which the sheet names columns
+	for _, t := range tables {
+		if slices.ContainsFunc(t.Data, hasArray) {
+			isMapped[t.File] = true
 		}
-	default:
-		c.parseText = r.text
 	}
-	return c
-}
 
-func (c *annotationColumn) add(cell string, line int) (err error) {
-	switch {
-	case c.parseText != nil:
-		var text string
-		if len(c.texts) > 0 && cell == c.latest {
-			text = c.texts[len(c.texts)-1]
-		} else if text, err = c.parseText(cell); err == nil {
-			c.latest = cell
+	var chosen []*parsed.Table
+	for _, t := range tables {
+		if t.Scan == nil && t.Long == nil && t.Faults == nil {
+			chooseColumnsOf(t, isMapped[t.File], s, report)
 		}
-		c.texts = append(c.texts, text)
-	case c.parseBool != nil:
-		var truth bool
-		truth, err = c.parseBool(cell)
-		c.bools = append(c.bools, truth)
-	default:
-		err = c.numbers.add(cell, line)
+		switch {
+		case len(t.Data) > 0 || t.Faults != nil:
+			chosen = append(chosen, t)
+		case !isMapped[t.File]: // Otherwise it is a sample of a SOFT file that the sheet leaves out.
+			report.Add(t.Probes().At.Row().Problem("the table has no data columns; " +
+				"name them <sample>.<array>.digested and <sample>.<array>.undigested, or list them in the sample sheet"))
+		}
 	}
-	return err
+	return chosen
 }
 
-func (c *annotationColumn) values() table.Values {
-	switch {
-	case c.texts != nil:
-		return c.texts
-	case c.bools != nil:
-		return c.bools
-	default:
-		return table.Numbers(c.numbers.all())
+func hasArray(c *parsed.Column) bool {
+	return c.ID != experiment.ArrayID{}
+}
+
+// chooseColumnsOf takes any column of numbers for a sample's log ratios, unless the table, its
+// format or the sheet says which columns are data.
+func chooseColumnsOf(t *parsed.Table, isMapped bool, s sheet.Sheet, report *problem.Report) {
+	hasChannels := slices.ContainsFunc(t.Data, func(c *parsed.Column) bool {
+		return header.KindOf(c.Field) != "" && c.Field != experiment.LogRatio
+	})
+	isOneSample := t.GEO != nil && t.GEO.IsOneSample
+
+	var kept []*parsed.Column
+	for _, c := range t.Data {
+		if !hasChannels && !isMapped && !isOneSample && mayBeRatios(c, s) {
+			c.Stem = c.At.Header
+			c.Field = experiment.LogRatio
+			c.IsBare = true
+		}
+		isUnused := c.Field == "" || c.Field == experiment.LogRatio && hasChannels || isOneSample && isMapped && !hasArray(c)
+		if isUnused {
+			warnUnused(c, isOneSample, report)
+			continue
+		}
+		if !hasArray(c) {
+			c.ID = splitStem(c.Stem, s)
+		}
+		kept = append(kept, c)
+	}
+	t.Data = kept
+}
+
+func warnUnused(c *parsed.Column, isOneSample bool, report *problem.Report) {
+	isSubmitters := isOneSample && c.Field == "" // GEO gives only VALUE a meaning.
+	isRowNames := c.At.Header == "" && (c.At.Column == 1 || c.IsBlank())
+	if !isSubmitters && !isRowNames {
+		report.WarnIgnored(c.At)
 	}
 }
 
-// pick reorders a settled column.
-func (c *annotationColumn) pick(rows []int) {
-	c.texts, c.bools, c.numbers.values = table.Pick(c.texts, rows), table.Pick(c.bools, rows), table.Pick(c.numbers.values, rows)
-}
-
-func parseBool(cell string) (bool, error) {
-	switch strings.ToLower(strings.TrimSpace(cell)) {
-	case "1", "1.0", "1,0", "true", "t", "yes", "y":
-		return true, nil
-	case "0", "0.0", "0,0", "false", "f", "no", "n", "", "na", "nan", "null":
-		return false, nil
+func mayBeRatios(c *parsed.Column, s sheet.Sheet) bool {
+	name := c.At.Header
+	if c.Field != "" || name == "" || header.IsAnnotation(header.Key(name)) {
+		return false
 	}
-	return false, errors.New(excerpt(cell) + " is none of 1, 0, true, false, yes, no or empty")
+	isSample := s.Find(name) != "" || !header.IsDerived(name)
+	return isSample && (c.HasNumbers() || c.IsBlank())
 }
 
-// isArrayControl reads Agilent's ControlType, which is a signed number in its own
-// files and a word, such as pos or false, in GenePix's.
-func isArrayControl(cell string) (bool, error) {
-	truth, err := parseBool(cell)
-	return truth || err != nil, nil
+// splitStem reads <sample>.<array>, or <sample> for a single array. Either name may hold dots,
+// so the sheet's longest match decides where it can; otherwise an array's name is a whole number.
+func splitStem(stem string, s sheet.Sheet) experiment.ArrayID {
+	if s.Find(stem) != "" {
+		return experiment.ArrayID{Sample: s.Find(stem), Array: onlyArray}
+	}
+	const mostDots = 10 // in an array's name
+	end := len(stem)
+	for range mostDots {
+		end = strings.LastIndexByte(stem[:end], '.')
+		if end < 0 {
+			break
+		}
+		id := cutStem(stem, end)
+		if id.Array != "" && s.Find(id.Sample) != "" {
+			return experiment.ArrayID{Sample: s.Find(id.Sample), Array: id.Array}
+		}
+	}
+
+	dot := strings.LastIndexByte(stem, '.')
+	if dot > 0 && delimited.IsWhole(cutStem(stem, dot).Array) {
+		return cutStem(stem, dot)
+	}
+	return experiment.ArrayID{Sample: stem, Array: onlyArray}
+}
+
+func cutStem(stem string, dot int) experiment.ArrayID {
+	return experiment.ArrayID{Sample: strings.TrimSpace(stem[:dot]), Array: strings.TrimSpace(stem[dot+1:])}
+}
+
+// checkPastedOnce refuses a table whose second half is its first again. The rows would
+// pass for replicate spots, and double the evidence.
+func checkPastedOnce(t *parsed.Table, report *problem.Report) {
+	names := t.Probes().Texts()
+	half := len(names) / 2
+	if half <= 1 || names[0] == names[half-1] || !slices.Equal(names[:half], names[half:]) {
+		return
+	}
+	differs := func(c *parsed.Column) bool { return !parsed.SameNumbers(c.Values[:half], c.Values[half:]) }
+	if !slices.ContainsFunc(t.Data, differs) {
+		report.Add(problem.In(t.File).Problem("the first %d rows come again with the same values, as if they were pasted twice; remove the copy", half))
+	}
 }

@@ -55,9 +55,9 @@ func tarred(tb testing.TB, name, text string) string {
 }
 
 func TestScansWithEachKindOfSheet(t *testing.T) {
-	const want = "probe|gene|L1.1.digested|L1.1.undigested|L1.1.digested_background|L1.1.undigested_background|L1.1.flag|L1.1.saturated" +
+	const want = "probe|gene|block|L1.1.digested|L1.1.undigested|L1.1.digested_background|L1.1.undigested_background|L1.1.flag|L1.1.saturated" +
 		"|L1.2.digested|L1.2.undigested|L1.2.digested_background|L1.2.undigested_background|L1.2.flag|L1.2.saturated" +
-		" / p|Wnt1|300|900|30|40|0|0|950|300|40|30|0|0 / q|NA|700|500|31|41|-50|0|500|700|41|31|-50|0"
+		" / p|Wnt1|1|300|900|30|40|0|0|950|300|40|30|0|0 / q|NA|1|700|500|31|41|-50|0|500|700|41|31|-50|0"
 	ours := tsv("sample|class|file|cy5|cy3 / L1|resistant|C:\\scans\\a.gpr|Digested|undigested / L1||b|undigested|")
 	header, rows, _ := strings.Cut(otherScan, "Flags\n")
 	first, second, _ := strings.Cut(rows, "\n")
@@ -132,10 +132,10 @@ func TestWorkbookGivesEachPartItsWorksheet(t *testing.T) {
 
 func TestIslandsAndGenesByCoordinates(t *testing.T) {
 	for _, islands := range []string{bed, "585\tchr1\t999\t2000\tCpG: 7\n585\tchr1\t2210\t2300\tCpG: 9\n", "chrom,chromStart,chromEnd\n1,2210,2300\n1,999,2000\n"} {
-		p := upload{tables: []string{placed}, islands: islands, opts: ingest.Options{IslandPadding: 100}}.must(t).Experiment.Probes
+		p := upload{tables: []string{placed}, islands: islands}.must(t).Experiment.Probes
 		assert.Equal(t, []string{"chr1:1000-2000", "chr1:1000-2000", "chr1:2211-2300", "", ""}, p.Island, islands)
 	}
-	p := upload{tables: []string{placed}, islands: "chr1 999 2000 mine\n", opts: ingest.Options{AcceptLowOverlap: true}}.must(t).Experiment.Probes
+	p := upload{tables: []string{placed}, islands: "chr1 999 2000 mine\n", opts: ingest.Options{IslandPadding: new(0), AcceptLowOverlap: true}}.must(t).Experiment.Probes
 	assert.Equal(t, []string{"mine", "", "", "", ""}, p.Island)
 
 	for _, genes := range []string{refFlat, tsv("chr1|6049|9999|NEAR|0|+ / chr1|6050|9999|FAR|0|+ / chr1|0|14000|BACK|0|-")} {
@@ -181,7 +181,7 @@ func TestRefusalsOfLabFiles(t *testing.T) {
 	for want, u := range map[string]upload{
 		`b.gpr: the spots do not line up with those of a.gpr: spot 2 is "r" here`: scans(strings.Replace(otherScan, "\tq\t", "\tr\t", 1)),
 		"it has 3 spots, and that has 2":                                          scans(otherScan + tsv("1|3|1||r|1|1|1|1|0")),
-		"they are in other places":                                                scans(strings.Replace(otherScan, "1\t2\t1", "2\t1\t1", 1)),
+		"they are in other places":                                                {named: map[string]string{"a.gpr": replace("\tq\t", "\tp\t")(genePix), "b.gpr": replace("\tq\t", "\tp\t", "1\t2\t1", "2\t1\t1")(otherScan)}},
 		`b.gpr, line 5, column 6 (F532 Median): "Error" is not a number`:          scans(strings.Replace(otherScan, "950", "Error", 1)),
 		"b.gpr, line 4: this scan has only one colour":                            scans(strings.ReplaceAll(otherScan, "635 Median", "635 Mean")),
 		"array L1.2 has the same values as array L1.1":                            scans(replace("532", "635", "635", "532")(genePix)),
@@ -201,11 +201,11 @@ func TestRefusalsOfLabFiles(t *testing.T) {
 		"ends without !series_matrix_table_end, so it is truncated":               one(strings.TrimSuffix(geo, "!series_matrix_table_end\n")),
 		"describe log ratios, and this upload holds intensities":                  {tables: []string{clean}, opts: ingest.Options{LogBase: "10"}},
 		"data1: the zip file is damaged":                                          one(packed[:len(packed)-9]),
-		"data1: the xlsx file is damaged":                                         one(book[:100] + "damage" + book[106:]),
+		"the xlsx file is damaged":                                                one(book[:100] + "damage" + book[106:]),
 		"data1/b.zip: this is an archive within an archive":                       one(labfiles.Zip(t, "b.zip", packed)),
 		"the archive holds no file that can be read":                              one(labfiles.Zip(t, "notes", "nothing")),
 		"save it as xlsx": one("\xd0\xcf\x11\xe0\xa1\xb1"),
-		"only 1 of the 4 probes with coordinates (25.0%) lie in an island":          {tables: []string{placed}, islands: bed},
+		"only 1 of the 4 probes with coordinates (25.0%) lie in an island":          {tables: []string{placed}, islands: bed, opts: ingest.Options{IslandPadding: new(0)}},
 		"islands, line 4, column 3: the row is unlike that on line 2":               {tables: []string{placed}, islands: bed + "chr2\t9\t3\n"},
 		"islands: no probe has coordinates":                                         {tables: []string{clean}, islands: bed},
 		"found no row with a gene's name, place and strand":                         {tables: []string{placed}, genes: bed},

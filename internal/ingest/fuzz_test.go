@@ -24,8 +24,8 @@ func holds(t *testing.T, u upload) {
 	}
 	e := first.Experiment
 	wide, sheet := asText(t, e.Wide()), asText(t, experiment.Sheet(e.Samples))
-	again, err := upload{tables: []string{wide}, sheet: sheet, opts: ingest.Options{Scale: e.Scale, Decimal: ingest.Point}}.read()
-	if err != nil && strings.Contains(err.Error(), "looks log2") && first.Origins[0].Format != ingest.Wide {
+	again, err := upload{tables: []string{wide}, sheet: sheet, opts: ingest.Options{Scale: e.Scale, Decimal: "point"}}.read()
+	if err != nil && strings.Contains(err.Error(), "looks log2") && first.Origins[0].Format != "wide" {
 		return // A scan is raw even if all its spots are dark.
 	}
 	require.NoError(t, err, "%q\n%q", wide, sheet)

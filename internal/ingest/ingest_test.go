@@ -3,7 +3,7 @@ package ingest_test
 import (
 	"bytes"
 	"compress/gzip"
-	"io"
+	"context"
 	"maps"
 	"slices"
 	"strconv"
@@ -41,33 +41,40 @@ type upload struct {
 	limits                 func(*ingest.Limits)
 }
 
+type file struct {
+	part       ingest.Part
+	name, text string
+}
+
+func (u upload) files() []file {
+	var files []file
+	for i, text := range u.tables {
+		files = append(files, file{ingest.Data, "data" + strconv.Itoa(i+1), text})
+	}
+	for _, name := range slices.Sorted(maps.Keys(u.named)) {
+		files = append(files, file{ingest.Data, name, u.named[name]})
+	}
+	others := []file{
+		{ingest.Samples, "sheet", u.sheet},
+		{ingest.Probes, "probes", u.probes},
+		{ingest.Islands, "islands", u.islands},
+		{ingest.Genes, "genes", u.genes},
+	}
+	return append(files, slices.DeleteFunc(others, func(f file) bool { return f.text == "" })...)
+}
+
 func (u upload) read() (ingest.Result, error) {
 	limits := ingest.DefaultLimits()
 	if u.limits != nil {
 		u.limits(&limits)
 	}
 	in := ingest.NewUpload(limits)
-	for i, text := range u.tables {
-		if err := in.AddData("data"+string(rune('1'+i)), strings.NewReader(text)); err != nil {
+	for _, f := range u.files() {
+		if _, err := in.Add(context.Background(), f.part, f.name, strings.NewReader(f.text)); err != nil {
 			return ingest.Result{}, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(u.named)) {
-		if err := in.AddData(name, strings.NewReader(u.named[name])); err != nil {
-			return ingest.Result{}, err
-		}
-	}
-	for _, file := range []struct {
-		name, text string
-		add        func(string, io.Reader) error
-	}{{"sheet", u.sheet, in.AddSheet}, {"probes", u.probes, in.AddProbes}, {"islands", u.islands, in.AddIslands}, {"genes", u.genes, in.AddGenes}} {
-		if file.text != "" {
-			if err := file.add(file.name, strings.NewReader(file.text)); err != nil {
-				return ingest.Result{}, err
-			}
-		}
-	}
-	return in.Finish(u.opts)
+	return in.Assemble(context.Background(), u.opts)
 }
 
 func (u upload) must(t *testing.T) ingest.Result {
@@ -171,7 +178,7 @@ func withRowNames(text, separator, corner string) string {
 
 func TestStatedDecimalSettlesDoubt(t *testing.T) {
 	text := tsv("probe|A.digested|A.undigested / p|12,345|10,500")
-	for decimal, want := range map[ingest.Decimal]float64{ingest.Point: 12345, ingest.Comma: 12.345} {
+	for decimal, want := range map[ingest.Decimal]float64{"point": 12345, "comma": 12.345} {
 		e := upload{tables: []string{text}, opts: ingest.Options{Decimal: decimal}}.must(t).Experiment
 		assert.Equal(t, []float64{want}, e.Arrays[e.ArrayIDs()[0]].Values[experiment.Digested])
 	}

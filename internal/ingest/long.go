@@ -1,187 +1,155 @@
 package ingest
 
 import (
+	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"dmh/internal/experiment"
-	"dmh/internal/table"
+	"dmh/internal/ingest/budget"
+	"dmh/internal/ingest/header"
+	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/problem"
+	"dmh/internal/ingest/sheet"
 )
-
-// The headers of a long table's own columns. It has a column for each field, or
-// else one that names the field and one for the value.
-var (
-	arrayKeys = []string{"array", "replicate"}
-	fieldKeys = []string{"field", "channel"}
-	valueKeys = []string{"value", "intensity"}
-)
-
-func isLong(rows *rowReader) bool {
-	return rows.column(sampleKeys...) >= 0 &&
-		(rows.column(valueKeys...) >= 0 || slices.ContainsFunc(rows.keys, func(key string) bool { return fieldOf(key) != "" }))
-}
-
-// pivot holds the columns that place each row of a long table.
-type pivot struct {
-	sample, array, field *annotationColumn // the last two may be nil
-	lines                []int32
-}
-
-// readLong parses a table with a row per probe and array.
-func (u *Upload) readLong(rows *rowReader) (*dataTable, error) {
-	t := &dataTable{file: rows.content.name, format: Long, pivot: &pivot{}}
-	rows.maxRows = rows.budget.Cells
-	parsers, err := u.annotationParsers(rows, t)
-	if err != nil {
-		return nil, err
-	}
-	label := func(keys []string) *annotationColumn {
-		column := rows.column(keys...)
-		if column < 0 {
-			return nil
-		}
-		parser := &annotationColumn{at: rows.at(column), parseText: interned(rows.name)}
-		parsers = append(parsers, boundParser{columnParser: parser, column: column})
-		return parser
-	}
-	for _, column := range t.annotations {
-		if column.parseText != nil {
-			column.parseText = interned(column.parseText)
-		}
-	}
-	t.pivot.sample, t.pivot.array, t.pivot.field = label(sampleKeys), label(arrayKeys), label(fieldKeys)
-
-	for _, i := range otherColumns(rows, parsers) {
-		column := &dataColumn{at: rows.at(i), field: fieldOf(rows.keys[i])}
-		if isValue := i == rows.column(valueKeys...); isValue && t.pivot.field == nil {
-			return nil, refuse(column.at.problem("nothing says what these values are; add a column named channel, or name this one log_ratio"))
-		} else if isValue || column.field != "" && t.pivot.field == nil {
-			t.data, parsers = append(t.data, column), append(parsers, boundParser{columnParser: column, column: i})
-		} else if column.at.Header != "" {
-			u.warnIgnored(column.at)
-		}
-	}
-	if len(t.data) == 0 {
-		return nil, refuse(t.pivot.field.at.problem("the table has this column, but none named value"))
-	}
-	t.pivot.lines, err = u.parseTable(rows, t, parsers)
-	return t, err
-}
-
-// interned makes equal cells share their text.
-func interned(parse func(string) (string, error)) func(string) (string, error) {
-	seen := map[string]string{}
-	return func(cell string) (text string, err error) {
-		text, ok := seen[cell]
-		if !ok {
-			if text, err = parse(cell); err == nil {
-				seen[strings.Clone(cell)] = text
-			}
-		}
-		return text, err
-	}
-}
 
 // series is the rows of a long table that give the same fields of the same array.
 type series struct {
 	sample, array, field string
 }
 
+// pivot says where each row of a long table goes in the wide one.
+type pivot struct {
+	*parsed.Long
+
+	order     []series
+	rowsOf    map[series][]int32
+	spotOf    []int // each row's place in the wide table
+	firstRows []int // the first row of each place
+	names     int   // how many different ones the probes have
+}
+
 // widen turns a settled long table into a wide one. A probe that a series repeats is
 // a replicate spot, and one that it lacks is missing.
-func (a *assembly) widen(t *dataTable, sheet *sheet, b *budget) {
-	order, rowsOf := t.pivot.group()
-	spotOf, firstRows := t.pivot.spots(t.probes().texts, order, rowsOf)
-	err := b.addCells(max(len(firstRows)*len(order)-len(spotOf), 0) * len(t.data))
-	if len(firstRows) > b.Probes || len(order)*len(t.data) > b.Columns {
-		err = limitErrorf("the table passes the limit of %d probes, or of %d columns once it is made wide", b.Probes, b.Columns)
+func widen(ctx context.Context, t *parsed.Table, s sheet.Sheet, b *budget.Budget, report *problem.Report) error {
+	at := problem.In(t.File)
+	p := pivot{Long: t.Long}
+	p.groupRows(b.Columns)
+	p.placeRows(t.Probes().Texts())
+	spots := len(p.firstRows)
+	if spots > b.Probes || len(p.order)*len(t.Data) > b.Columns {
+		return at.TooLarge("the table passes the limit of %d probes, or of %d columns once it is made wide", b.Probes, b.Columns).Err()
 	}
-	if err != nil {
-		a.add(Position{File: t.file}.tooLarge("%v", err))
-		return
+	if err := b.Keep(at, budget.Use{Cells: spots * len(p.order) * len(t.Data)}); err != nil {
+		return err
 	}
-	if t.pivot.array == nil && len(firstRows) >= 2*len(slices.Compact(slices.Sorted(slices.Values(table.Pick(t.probes().texts, firstRows))))) {
-		a.warn("%s: each sample has every probe several times, and they are read as replicate spots; if they are arrays, add a column named array", t.file)
+	if p.Array == nil && spots >= 2*p.names {
+		report.Warn("%s: each sample has every probe several times, and they are read as replicate spots; "+
+			"if they are arrays, add a column named array", t.File)
 	}
 
-	for _, column := range t.annotations {
-		whole := column.values()
-		column.pick(firstRows)
-		if row := firstDifference(whole, column.values().Pick(spotOf)); row >= 0 {
-			a.add(column.at.onLine(int(t.pivot.lines[row])).problem("the probe has another value here on line %d", t.pivot.lines[firstRows[spotOf[row]]]))
-		}
-	}
-	var wide []*dataColumn
-	for _, s := range order {
-		for _, long := range t.data {
-			column := a.columnOf(t.pivot, s, long, int(t.pivot.lines[rowsOf[s][0]]), sheet)
-			column.values = slices.Repeat([]float64{math.NaN()}, len(firstRows))
-			for _, row := range rowsOf[s] {
-				column.values[spotOf[row]] = long.values[row]
+	p.widenAnnotation(t, report)
+	var wide []*parsed.Column
+	for _, each := range p.order {
+		for _, long := range t.Data {
+			column := p.columnOf(each, long, s, report)
+			column.Values = slices.Repeat([]float64{math.NaN()}, spots)
+			for _, row := range p.rowsOf[each] {
+				column.Values[p.spotOf[row]] = long.Values[row]
 			}
 			wide = append(wide, column)
 		}
 	}
-	t.data, t.pivot = wide, nil
+	t.Data = wide
+	t.Long = nil
+	return ctx.Err()
 }
 
-func (p *pivot) group() (order []series, rowsOf map[series][]int32) {
-	rowsOf = map[series][]int32{}
-	for row, sample := range p.sample.texts {
+// groupRows stops once it has found more series than the limit.
+func (p *pivot) groupRows(limit int) {
+	p.rowsOf = map[series][]int32{}
+	for row, sample := range p.Sample.Values {
 		s := series{sample: sample, array: onlyArray}
-		if p.array != nil {
-			s.array = p.array.texts[row]
+		if p.Array != nil {
+			s.array = p.Array.Values[row]
 		}
-		if p.field != nil {
-			s.field = p.field.texts[row]
+		if p.Field != nil {
+			s.field = p.Field.Values[row]
 		}
-		if rowsOf[s] = append(rowsOf[s], int32(row)); len(rowsOf[s]) == 1 {
-			order = append(order, s)
+		rows := p.rowsOf[s]
+		if rows == nil {
+			p.order = append(p.order, s)
 		}
+		if len(p.order) > limit {
+			return
+		}
+		p.rowsOf[s] = append(rows, int32(row))
 	}
-	return order, rowsOf
 }
 
-// spots returns each row's place in the wide table, and the first row of each place.
-func (*pivot) spots(probes []string, order []series, rowsOf map[series][]int32) (spotOf, firstRows []int) {
+func (p *pivot) placeRows(probes []string) {
 	type replicates struct {
 		spots        []int
 		series, used int // how many of them the latest series has used
 	}
-	spotOf = make([]int, len(probes))
+	p.spotOf = make([]int, len(probes))
 	byName := map[string]*replicates{}
-	for i, s := range order {
-		for _, row := range rowsOf[s] {
+	for i, s := range p.order {
+		for _, row := range p.rowsOf[s] {
 			r := byName[probes[row]]
 			if r == nil {
 				r = &replicates{}
 				byName[probes[row]] = r
 			}
 			if r.series != i {
-				r.series, r.used = i, 0
+				r.series = i
+				r.used = 0
 			}
 			if r.used == len(r.spots) {
-				r.spots, firstRows = append(r.spots, len(firstRows)), append(firstRows, int(row))
+				r.spots = append(r.spots, len(p.firstRows))
+				p.firstRows = append(p.firstRows, int(row))
 			}
-			spotOf[row], r.used = r.spots[r.used], r.used+1
+			p.spotOf[row] = r.spots[r.used]
+			r.used++
 		}
 	}
-	return spotOf, firstRows
+	p.names = len(byName)
 }
 
-// columnOf names the wide column that a series, which starts on line, makes of a long one.
-func (a *assembly) columnOf(p *pivot, s series, long *dataColumn, line int, sheet *sheet) *dataColumn {
-	column := &dataColumn{at: long.at.onLine(line), id: experiment.ArrayID{Sample: sheet.spelling(s.sample), Array: s.array}, field: long.field}
-	switch {
-	case s.sample == "":
-		a.add(p.sample.at.onLine(line).problem("the row names no sample"))
-	case s.array == "":
-		a.add(p.array.at.onLine(line).problem("the row names no array"))
-	case p.field != nil:
-		if column.field = fieldOf(keyOf(s.field)); column.field == "" {
-			a.add(p.field.at.onLine(line).problem("%s is none of digested, undigested, test, reference, log_ratio, flag or a background", excerpt(s.field)))
+// widenAnnotation demands that all rows of a probe describe it alike.
+func (p *pivot) widenAnnotation(t *parsed.Table, report *problem.Report) {
+	for _, column := range slices.Clone(t.Annotations) {
+		whole := column.Values
+		column.Pick(p.firstRows)
+		row := parsed.FirstDifference(whole, column.Values.Pick(p.spotOf))
+		switch {
+		case row < 0:
+		case column.Name == experiment.ColumnBlock: // It is then a block of samples, not of spots.
+			report.WarnIgnored(column.At)
+			t.Drop(column.Name)
+		default:
+			firstLine := p.Lines[p.firstRows[p.spotOf[row]]]
+			report.Add(column.At.OnLine(int(p.Lines[row])).Problem("the probe has another value here on line %d", firstLine))
 		}
+	}
+}
+
+// columnOf names the wide column that a series makes of a long one.
+func (p *pivot) columnOf(each series, long *parsed.Column, s sheet.Sheet, report *problem.Report) *parsed.Column {
+	line := int(p.Lines[p.rowsOf[each][0]])
+	column := parsed.NewColumn(long.At.OnLine(line), long.Field)
+	column.ID = experiment.ArrayID{Sample: s.Spelling(each.sample), Array: each.array}
+	if p.Field != nil {
+		column.Field = header.Field(each.field)
+	}
+	switch {
+	case each.sample == "":
+		report.Add(p.Sample.At.OnLine(line).Problem("the row names no sample"))
+	case each.array == "":
+		report.Add(p.Array.At.OnLine(line).Problem("the row names no array"))
+	case column.Field == "":
+		report.Add(p.Field.At.OnLine(line).Problem(
+			"%s is none of digested, undigested, test, reference, log_ratio, flag or a background", problem.Quote(each.field)))
 	}
 	return column
 }

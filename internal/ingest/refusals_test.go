@@ -12,6 +12,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
+	"dmh/internal/ingest/problem"
 )
 
 func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
@@ -38,7 +39,7 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 		"column 7 (A.1.digested): array A.1 is repeated":                                       edited("A.2.digested", "A.1.digested"),
 		"column 7 (A.2.test): this column and A.1.digested belong to different kinds":          edited("A.2.digested", "A.2.test"),
 		"column 3 (CONTROL): the table has two columns of this name":                           edited("gene", "CONTROL"),
-		`data1, line 1: found no header with a column named probe`:                             one("Dear all,\nthe data follows\n"),
+		`data1, line 1: found no format that dmh reads (a GEO series matrix; `:                 one("Dear all,\nthe data follows\n"),
 		"data1: the file is empty":                                                             one("\n \n"),
 		"the upload has no table":                                                              {sheet: cleanSheet},
 		"the table has a header but no rows":                                                   one(tsv(pair)),
@@ -58,7 +59,7 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 		"line 2, column 2 (A.digested): 12,345 may hold a decimal mark or a thousands":         one(tsv(pair + " / p|12,345|800")),
 		"line 3, column 2 (A.digested): 12.345 may hold a decimal mark or a thousands":         one(tsv(pair + " / p|987|800 / q|12.345|800 / r|650|1")),
 		"a decimal point on line 2 (9.5) and a decimal comma on line 3 (8,5)":                  one(tsv(pair + " / p|9.5|8 / q|8,5|8")),
-		"9,5 has a decimal comma, but decimal is stated as point":                              stated(pair+" / p|9,5|8", ingest.Options{Decimal: ingest.Point}),
+		"9,5 has a decimal comma, but decimal is stated as point":                              stated(pair+" / p|9,5|8", ingest.Options{Decimal: "point"}),
 		"column 4 (B.digested): array B.1 has the same values as array A.1":                    one(tsv(pair + "|B.digested|B.undigested / p|9|8|9|8 / q|NA|7|NA|7")),
 		"A.1 names both a sample and an array of sample A":                                     one(tsv("probe|A.1|A.1.1 / p|-1|-2")),
 		`data2, line 1, column 1 (probe): the table lacks probe "q"`:                           two("probe|A / p|-1 / q|2", "probe|B / p|-1 / r|2"),
@@ -85,7 +86,7 @@ func TestUpToTwentyProblemsAtOnce(t *testing.T) {
 	var refusal *ingest.Error
 	require.ErrorAs(t, err, &refusal)
 	require.Len(t, refusal.Problems, 20)
-	assert.Equal(t, ingest.Position{File: "data1", Line: 11, Column: 3, Header: "B.log_ratio"}, refusal.Problems[19].Position)
+	assert.Equal(t, problem.Position{File: "data1", Line: 11, Column: 3, Header: "B.log_ratio"}, refusal.Problems[19].Position)
 }
 
 // TestAnyCutIsRefused breaks the stream off after each byte, line ends included.
@@ -94,7 +95,7 @@ func TestAnyCutIsRefused(t *testing.T) {
 		for n := range len(text) + 1 {
 			// A transport may report its error only once, and then a clean end.
 			stream := io.MultiReader(strings.NewReader(text[:n]), &failOnce{})
-			err := ingest.NewUpload(ingest.DefaultLimits()).AddData("data", iotest.HalfReader(stream))
+			_, err := ingest.NewUpload(ingest.DefaultLimits()).Add(t.Context(), ingest.Data, "data", iotest.HalfReader(stream))
 			require.ErrorContains(t, err, "broke off", "after %d bytes", n)
 		}
 	}
@@ -139,7 +140,7 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 	} {
 		limits := ingest.DefaultLimits()
 		test.limit(&limits)
-		err := ingest.NewUpload(limits).AddData("data", io.MultiReader(strings.NewReader(test.start), endless(test.repeated)))
+		_, err := ingest.NewUpload(limits).Add(t.Context(), ingest.Data, "data", io.MultiReader(strings.NewReader(test.start), endless(test.repeated)))
 		var refusal *ingest.Error
 		require.ErrorAs(t, err, &refusal, want)
 		assert.Contains(t, refusal.Error(), want)

@@ -1,177 +1,181 @@
-// Package ingest turns uploaded files into an experiment, or into a list of
-// problems that each name a file, a line, a column and a cause.
+// Package ingest turns uploaded files into an experiment, or into a list of problems that
+// each name a file, a line, a column and a cause.
 //
-// Files are parsed as they arrive, in any order, and never held as text. What
-// depends on several of them waits for [Upload.Finish].
+// Files are parsed as they arrive, in any order, and never held as text: package unpack gets
+// the text out of them, and package format, sheet or genome reads it, by way of package
+// delimited. What depends on several files waits for the stages of [Upload.Assemble].
 package ingest
 
 import (
-	"cmp"
+	"context"
+	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"dmh/internal/experiment"
+	"dmh/internal/genome"
+	"dmh/internal/ingest/budget"
+	"dmh/internal/ingest/delimited"
+	"dmh/internal/ingest/format"
+	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/problem"
+	"dmh/internal/ingest/sheet"
+	"dmh/internal/ingest/unpack"
 )
 
-// The lines around the table of a GEO series matrix.
-const (
-	geoBegin = "!series_matrix_table_begin"
-	geoEnd   = "!series_matrix_table_end"
+// These are all that a caller needs of the packages below this one.
+type (
+	// Limits bound an upload.
+	Limits = budget.Limits
+
+	// Error lists what is wrong with an upload.
+	Error = problem.Error
+
+	// Problem is one reason why an upload cannot be read.
+	Problem = problem.Problem
 )
+
+// DefaultLimits admit 5 million probes, or 2,000 arrays of 244,000 ratios.
+func DefaultLimits() Limits {
+	return budget.DefaultLimits()
+}
+
+// Part says what a file is for.
+type Part string
+
+// The parts of an upload.
+const (
+	Data    Part = "data"    // tables, scanner files and GEO's files, or an archive of them
+	Samples Part = "samples" // the sample sheet
+	Probes  Part = "probes"  // annotation, by probe name
+	Islands Part = "islands" // CpG islands, by coordinates
+	Genes   Part = "genes"   // genes, by coordinates
+)
+
+// Parts lists them all.
+var Parts = []Part{Data, Samples, Probes, Islands, Genes}
 
 // Upload gathers the files of one experiment. After an error it is of no use.
 type Upload struct {
-	warnings
+	budget *budget.Budget
+	report *problem.Report
+	reader format.Reader
 
-	name   string
-	budget budget
-	files  []experiment.File
+	name  string
+	files []experiment.File
 
-	tables         []*dataTable
-	firstScan      *firstScan
-	probes         []*dataTable
-	sheet          *textTable
-	packedSheet    *textTable // one that came in an archive of data
-	islands, genes *regions
+	tables         []*parsed.Table
+	probeFiles     []*parsed.Table
+	sheet          *sheet.Text
+	packedSheet    *sheet.Text // one that came in an archive of data
+	islands, genes *genome.Regions
 }
 
 // NewUpload returns an upload with no files.
 func NewUpload(limits Limits) *Upload {
-	return &Upload{budget: budget{Limits: limits}}
+	report := &problem.Report{}
+	return &Upload{budget: budget.New(limits), report: report, reader: format.Reader{Report: report}}
 }
 
-// AddData reads a table, a scanner's file, or an archive of them.
-func (u *Upload) AddData(name string, r io.Reader) error {
-	u.name = cmp.Or(u.name, displayName(name))
-	return u.read(name, r, func(rows *rowReader) error {
-		t, err := u.readData(rows)
-		if err == nil {
-			u.tables = append(u.tables, t)
-		} else if isForeign(err) && rows.content.member && rows.header == nil && u.packedSheet == nil {
-			u.packedSheet, err = readSheetText(rows)
+// Hold adds memory that the caller needs to what the upload reserves.
+func (u *Upload) Hold(bytes int64) error {
+	return u.budget.Hold(bytes)
+}
+
+// Add reads a file to its end, and returns the record of it.
+func (u *Upload) Add(ctx context.Context, part Part, name string, r io.Reader) (experiment.File, error) {
+	job := unpack.Job{Budget: u.budget, Report: u.report, Expected: expected(part)}
+	job.Read = func(f unpack.File) error {
+		text, err := delimited.Open(f)
+		if err != nil {
+			return err
 		}
-		return err
-	})
+		if err := u.read(ctx, part, text); err != nil {
+			return err
+		}
+		if text.Recoded() != "" {
+			u.report.Warn("%s is not UTF-8, and is read as Windows-1252; check that %s is spelt right", f.Name, problem.Quote(text.Recoded()))
+		}
+		return nil
+	}
+	file, err := job.Run(name, r)
+	if err != nil {
+		return file, err
+	}
+	if part == Data && u.name == "" {
+		u.name = file.Name
+	}
+	u.files = append(u.files, file)
+	return file, nil
 }
 
-func (u *Upload) readData(rows *rowReader) (*dataTable, error) {
-	if strings.HasPrefix(strings.TrimLeft(rows.firstLine(), `"`), "!Series_") {
-		return u.readGEO(rows)
+func expected(part Part) string {
+	switch part {
+	case Data:
+		return format.Expected(format.Data)
+	case Probes:
+		return format.Expected(format.Probes)
+	case Islands:
+		return genome.Islands.Expected
+	case Genes:
+		return genome.Genes.Expected
+	default:
+		return sheet.Expected
 	}
-	h := findHeading(rows.start, isDataHeader, !rows.content.amongOthers)
-	if h.index < 0 {
-		return nil, rows.noHeader("header with a column named probe, and no GenePix or Agilent results (a sample sheet is sent as samples, not as data)")
+}
+
+func (u *Upload) read(ctx context.Context, part Part, text *delimited.Text) error {
+	switch part {
+	case Data:
+		return u.readData(ctx, text)
+	case Probes:
+		return u.readTables(ctx, text, format.Probes)
+	case Samples:
+		return readOnce(ctx, text, &u.sheet, "sample sheet", sheet.Read)
+	case Islands:
+		return readOnce(ctx, text, &u.islands, "islands file", genome.Islands.Read)
+	case Genes:
+		return readOnce(ctx, text, &u.genes, "genes file", genome.Genes.Read)
+	default:
+		return fmt.Errorf("an upload has no part %q", part)
 	}
-	if err := rows.begin(h); err != nil {
-		return nil, err
+}
+
+// readData also takes the first sheet that it finds in an archive.
+func (u *Upload) readData(ctx context.Context, text *delimited.Text) error {
+	err := u.readTables(ctx, text, format.Data)
+	if !problem.IsUnrecognised(err) || text.Position().Line > 0 {
+		return err
 	}
+	_, isSheet := sheet.Detect(text)
 	switch {
-	case isAgilent(rows.keys):
-		return u.readScan(rows, agilentLayout)
-	case isGenePix(rows.keys) && !slices.ContainsFunc(rows.header, isDataName) && rows.column(probeKeys...) < 0:
-		layout, err := genePixLayout(rows)
-		if err != nil {
-			return nil, err
-		}
-		return u.readScan(rows, layout)
-	case isLong(rows):
-		return u.readLong(rows)
+	case isSheet && text.File.IsMember && u.packedSheet == nil:
+		u.packedSheet, err = sheet.Read(ctx, text)
+	case isSheet:
+		err = problem.In(text.File.Name).Unrecognised("this is a sample sheet, which is sent as samples, not as data").Err()
 	}
-	return u.readWide(rows, Wide)
-}
-
-func isDataHeader(cells []string) bool {
-	keys := keysOf(cells)
-	return isAgilent(keys) || isGenePix(keys) || slices.ContainsFunc(keys, isProbeKey) || len(cells) > 1 && slices.ContainsFunc(cells, isDataName)
-}
-
-func isDataName(header string) bool {
-	_, _, ok := splitField(header)
-	return ok
-}
-
-// readGEO goes by the lines that mark the table, whatever the metadata above it holds.
-func (u *Upload) readGEO(rows *rowReader) (*dataTable, error) {
-	begin := slices.IndexFunc(rows.start, func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, `"`), geoBegin) })
-	h := findHeading(rows.start[begin+1:], isDataHeader, false)
-	if begin < 0 || h.index < 0 {
-		return nil, refuse(Position{File: rows.content.name}.problem("the series matrix has no table; use the series' raw files"))
-	}
-	h.index += begin + 1
-	if first := rowsAfter(rows.start, h.index, h.separator); len(first) > 0 && first[0][0] == geoEnd {
-		return nil, refuse(Position{File: rows.content.name, Line: h.index + 2}.problem("the table of this series matrix is empty; use the series' raw files"))
-	}
-	if err := rows.begin(h); err != nil {
-		return nil, err
-	}
-	rows.lastRow = geoEnd
-	return u.readWide(rows, GEO)
-}
-
-// AddProbes reads a table of annotation alone.
-func (u *Upload) AddProbes(name string, r io.Reader) error {
-	return u.read(name, r, func(rows *rowReader) error {
-		t, err := u.readProbes(rows)
-		if err == nil {
-			u.probes = append(u.probes, t)
-		}
-		return err
-	})
-}
-
-// AddSheet reads the sample sheet.
-func (u *Upload) AddSheet(name string, r io.Reader) error {
-	return readOnce(u, name, r, &u.sheet, "sample sheet", readSheetText)
-}
-
-// AddIslands reads CpG islands from a BED file or a UCSC table.
-func (u *Upload) AddIslands(name string, r io.Reader) error {
-	return readOnce(u, name, r, &u.islands, "islands file", func(rows *rowReader) (*regions, error) { return readRegions(rows, islandLayouts) })
-}
-
-// AddGenes reads genes from a BED6 or refFlat file.
-func (u *Upload) AddGenes(name string, r io.Reader) error {
-	return readOnce(u, name, r, &u.genes, "genes file", func(rows *rowReader) (*regions, error) { return readRegions(rows, geneLayouts) })
-}
-
-func readOnce[T any](u *Upload, name string, r io.Reader, into **T, what string, parse func(*rowReader) (*T, error)) error {
-	return u.read(name, r, func(rows *rowReader) error {
-		parsed, err := parse(rows)
-		switch {
-		case err != nil:
-			return err
-		case *into != nil:
-			return refuse(Position{File: rows.content.name}.problem("an upload takes one %s, and this is the second", what))
-		}
-		*into = parsed
-		return nil
-	})
-}
-
-func (u *Upload) read(name string, r io.Reader, parse func(*rowReader) error) error {
-	name = displayName(name)
-	if err := u.budget.addFile(name); err != nil {
-		return err
-	}
-	src, parsed := newSource(name, r, &u.budget), false
-	err := u.unpack(content{Reader: src, name: name, source: src}, func(c content) error {
-		rows, err := newRowReader(c)
-		if err == nil {
-			err = parse(rows)
-		}
-		if err != nil {
-			return err
-		}
-		if example := rows.recoded.Load(); example != nil {
-			u.warn("%s is not UTF-8, and is read as Windows-1252; check that %s is spelt right", c.name, excerpt(*example))
-		}
-		parsed = true
-		return nil
-	})
-	if err == nil && !parsed {
-		return refuse(Position{File: name}.problem("the archive holds no file that can be read here"))
-	}
-	u.files = append(u.files, src.file())
 	return err
+}
+
+func (u *Upload) readTables(ctx context.Context, text *delimited.Text, part format.Part) error {
+	tables, err := u.reader.Read(ctx, text, part)
+	for _, t := range tables {
+		if t.IsProbes {
+			u.probeFiles = append(u.probeFiles, t)
+		} else {
+			u.tables = append(u.tables, t)
+		}
+	}
+	return err
+}
+
+func readOnce[T any](ctx context.Context, text *delimited.Text, into **T, what string, read func(context.Context, *delimited.Text) (*T, error)) error {
+	content, err := read(ctx, text)
+	if err != nil {
+		return err
+	}
+	if *into != nil {
+		return problem.In(text.File.Name).Problem("an upload takes one %s, and this is the second", what).Err()
+	}
+	*into = content
+	return nil
 }

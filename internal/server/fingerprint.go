@@ -2,34 +2,29 @@ package server
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"io"
 	"net/url"
+
+	"dmh/internal/ingest"
 )
 
 // fingerprint lists the names and digests of an upload's files, by their form parts. It
 // is the same whatever the boundary is, and however the kinds of part are ordered.
-type fingerprint map[string][]string
+type fingerprint url.Values
 
-// digesting returns readers that note each file too. A nil reader only does that.
-func (f fingerprint) digesting(readers map[string]fileReader) map[string]fileReader {
-	noting := make(map[string]fileReader, len(readers))
-	for part, read := range readers {
-		noting[part] = func(name string, r io.Reader) error {
-			hash := sha256.New()
-			if read != nil {
-				if err := read(name, io.TeeReader(r, hash)); err != nil {
-					return err
-				}
-			}
-			if _, err := io.Copy(hash, r); err != nil {
-				return brokenForm(err)
-			}
-			f[part] = append(f[part], fmt.Sprintf("%x %s", hash.Sum(nil), name))
-			return nil
-		}
+func (f fingerprint) add(part ingest.Part, name, sha256 string) {
+	url.Values(f).Add(string(part), sha256+" "+name)
+}
+
+// digest is a [fileReader] that only notes the file.
+func (f fingerprint) digest(part ingest.Part, name string, r io.Reader) error {
+	hash := sha256.New()
+	if _, err := io.Copy(hash, r); err != nil {
+		return brokenForm(err)
 	}
-	return noting
+	f.add(part, name, hex.EncodeToString(hash.Sum(nil)))
+	return nil
 }
 
 // with returns the whole content of a request that has these fields.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -25,25 +24,14 @@ const (
 )
 
 // fileReader takes one file of an upload.
-type fileReader func(name string, r io.Reader) error
+type fileReader func(part ingest.Part, name string, r io.Reader) error
 
-// fileReaders names the form's parts that are files. Without an upload, their readers are nil.
-func fileReaders(u *ingest.Upload) map[string]fileReader {
-	readers := map[string]fileReader{"data": u.AddData, "samples": u.AddSheet, "probes": u.AddProbes, "islands": u.AddIslands, "genes": u.AddGenes}
-	for part := range readers {
-		if u == nil {
-			readers[part] = nil
-		}
-	}
-	return readers
-}
-
-// receive hands on the files as they arrive, and returns its fields. Those
-// of a form are the query's parameters under another roof, and are validated as such.
-func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObject, files map[string]fileReader) (url.Values, error) {
+// receive hands on a request's files as they arrive, and returns its fields. A form's fields
+// are the same as the query's parameters, and are validated by the same rules.
+func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObject, read fileReader) (url.Values, error) {
 	fields := new(requestURL(ctx)).Query()
 	if request.MultipartBody == nil {
-		return fields, files["data"]("data", request.Body)
+		return fields, read(ingest.Data, string(ingest.Data), request.Body)
 	}
 	parameters := s.spec.Paths.Value("/v1/experiments").Post.Parameters
 	for range maxParts {
@@ -54,13 +42,12 @@ func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObj
 			return fields, validateParameters(asQuery.WithContext(ctx), parameters)
 		case err != nil:
 			err = brokenForm(err)
-		case files[part.FormName()] != nil:
-			err = files[part.FormName()](cmp.Or(part.FileName(), part.FormName()), part)
+		case slices.Contains(ingest.Parts, ingest.Part(part.FormName())):
+			err = read(ingest.Part(part.FormName()), cmp.Or(part.FileName(), part.FormName()), part)
 		case parameters.GetByInAndName(openapi3.ParameterInQuery, part.FormName()) != nil:
 			err = readField(part, fields)
 		default:
-			err = badRequestf("unknown form part %.100q; the files are %s, and the fields are %s",
-				part.FormName(), strings.Join(slices.Sorted(maps.Keys(files)), ", "), strings.Join(queryNames(parameters), ", "))
+			err = unknownPart(part.FormName(), parameters)
 		}
 		if err != nil {
 			return nil, err
@@ -69,11 +56,21 @@ func (s *Server) receive(ctx context.Context, request CreateExperimentRequestObj
 	return nil, statusErrorf(http.StatusRequestEntityTooLarge, "the form passes the limit of %d parts", maxParts)
 }
 
+func unknownPart(name string, parameters openapi3.Parameters) error {
+	files := mapSlice(ingest.Parts, func(part ingest.Part) string { return string(part) })
+	slices.Sort(files)
+	return badRequestf("unknown form part %.100q; the files are %s, and the fields are %s",
+		name, strings.Join(files, ", "), strings.Join(queryNames(parameters), ", "))
+}
+
 func readField(part *multipart.Part, fields url.Values) error {
 	raw, err := io.ReadAll(io.LimitReader(part, maxFieldBytes+1))
-	switch name, value := part.FormName(), strings.TrimSpace(string(raw)); {
-	case err != nil:
+	if err != nil {
 		return brokenForm(err)
+	}
+	name := part.FormName()
+	value := strings.TrimSpace(string(raw))
+	switch {
 	case len(raw) > maxFieldBytes:
 		return statusErrorf(http.StatusRequestEntityTooLarge, "field %s passes the limit of %d bytes", name, maxFieldBytes)
 	case value == "": // Browsers send the fields that were left blank.

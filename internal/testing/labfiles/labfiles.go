@@ -43,7 +43,7 @@ func Zip(tb testing.TB, files ...string) string {
 	return packed.String()
 }
 
-// Workbook saves each TSV text as a worksheet, with numbers shown to two decimals.
+// Workbook saves each TSV text as a worksheet, with fractions shown to two decimals.
 func Workbook(tb testing.TB, sheets ...string) string {
 	tb.Helper()
 	book := excelize.NewFile()
@@ -59,10 +59,14 @@ func Workbook(tb testing.TB, sheets ...string) string {
 		for row, line := range strings.Split(text, "\n") {
 			var cells []any
 			for cell := range strings.SplitSeq(line, "\t") {
-				if number, err := strconv.ParseFloat(cell, 64); err == nil {
-					cells = append(cells, excelize.Cell{StyleID: rounded, Value: number})
-				} else {
+				number, err := strconv.ParseFloat(cell, 64)
+				switch {
+				case err != nil:
 					cells = append(cells, cell)
+				case number == math.Trunc(number):
+					cells = append(cells, number)
+				default:
+					cells = append(cells, excelize.Cell{StyleID: rounded, Value: number})
 				}
 			}
 			require.NoError(tb, w.SetRow("A"+strconv.Itoa(row+1), cells))
@@ -120,7 +124,8 @@ func (s Scan) GenePix() string {
 		}
 		for _, v := range []float64{s.Red[i], s.RedBackground[i], s.Green[i], s.GreenBackground[i]} {
 			if math.IsNaN(v) {
-				v, flag = 0, int64(experiment.FlagBad)
+				v = 0
+				flag = int64(experiment.FlagBad)
 			}
 			text = strconv.AppendFloat(append(text, '\t'), v, 'f', -1, 64)
 		}

@@ -57,9 +57,11 @@ func Text(tb testing.TB, name string) string {
 func A2780(tb testing.TB) *experiment.Experiment {
 	tb.Helper()
 	upload := ingest.NewUpload(ingest.DefaultLimits())
-	require.NoError(tb, upload.AddData("intensities", bytes.NewReader(Raw(tb, "a2780/intensities.tsv.gz"))))
-	require.NoError(tb, upload.AddSheet("samples", bytes.NewReader(Raw(tb, "a2780/samples.tsv"))))
-	read, err := upload.Finish(ingest.Options{})
+	_, err := upload.Add(tb.Context(), ingest.Data, "intensities", bytes.NewReader(Raw(tb, "a2780/intensities.tsv.gz")))
+	require.NoError(tb, err)
+	_, err = upload.Add(tb.Context(), ingest.Samples, "samples", bytes.NewReader(Raw(tb, "a2780/samples.tsv")))
+	require.NoError(tb, err)
+	read, err := upload.Assemble(tb.Context(), ingest.Options{})
 	require.NoError(tb, err)
 	return read.Experiment
 }

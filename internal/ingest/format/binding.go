@@ -1,0 +1,133 @@
+package format
+
+import (
+	"context"
+	"slices"
+
+	"dmh/internal/experiment"
+	"dmh/internal/ingest/delimited"
+	"dmh/internal/ingest/header"
+	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/problem"
+	"dmh/internal/table"
+)
+
+// binding gathers the columns of a file that are to be read into a table.
+type binding struct {
+	rows  *delimited.Table
+	table *parsed.Table
+
+	columns    []delimited.Column
+	isBound    []bool
+	afterParse []func()
+}
+
+func bind(rows *delimited.Table, t *parsed.Table) *binding {
+	return &binding{rows: rows, table: t, isBound: make([]bool, len(rows.Cells))}
+}
+
+func (b *binding) add(index int, column delimited.Column) {
+	b.columns = append(b.columns, column)
+	b.isBound[index] = true
+}
+
+// unbound lists the columns that nothing reads yet.
+func (b *binding) unbound() []int {
+	var indexes []int
+	for i, isBound := range b.isBound {
+		if !isBound {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// data reads a column of measurements.
+func (b *binding) data(index int, field experiment.Field) *parsed.Column {
+	column := parsed.NewColumn(b.rows.At(index), field)
+	b.add(index, &column.Numbers)
+	b.table.Data = append(b.table.Data, column)
+	return column
+}
+
+// numbers reads a column that is no part of the table. It stays empty for the index −1.
+func (b *binding) numbers(index int) *delimited.Numbers {
+	column := &delimited.Numbers{At: b.rows.At(index)}
+	if index >= 0 {
+		b.add(index, column)
+	}
+	return column
+}
+
+// annotation reads a column that describes the probes. It does nothing for the index −1.
+func (b *binding) annotation(index int, name string) {
+	if index < 0 {
+		return
+	}
+	switch name {
+	case experiment.ColumnControl, experiment.ColumnExcluded:
+		parse := delimited.ParseBool
+		if b.rows.Keys[index] == header.ControlType {
+			parse = isArrayControl
+		}
+		b.mark(index, name, func(row *delimited.Row) (bool, error) { return parse(row.Value(index)) })
+	case experiment.ColumnStart, experiment.ColumnEnd, experiment.ColumnBlock:
+		numbers := b.numbers(index)
+		numbers.IsTentative = name == experiment.ColumnBlock || b.table.Design != nil
+		b.describe(index, name, func() table.Values { return table.Numbers(numbers.Values) }).Numbers = numbers
+	default:
+		texts := &delimited.Texts{At: b.rows.At(index)}
+		b.add(index, texts)
+		b.describe(index, name, func() table.Values { return table.Texts(texts.Values) })
+	}
+}
+
+// mark reads an annotation that is true or false.
+func (b *binding) mark(index int, name string, convert func(*delimited.Row) (bool, error)) {
+	bools := &delimited.Values[bool]{At: b.rows.At(index), Convert: convert}
+	b.add(index, bools)
+	b.describe(index, name, func() table.Values { return table.Bools(bools.Values) })
+}
+
+func (b *binding) describe(index int, name string, values func() table.Values) *parsed.Annotation {
+	annotation := &parsed.Annotation{At: b.rows.At(index), Name: name}
+	b.table.Annotations = append(b.table.Annotations, annotation)
+	b.afterParse = append(b.afterParse, func() { annotation.Values = values() })
+	return annotation
+}
+
+// isArrayControl reads Agilent's ControlType, which is a signed number in its own
+// files and a word, such as pos or false, in GenePix's and GEO's.
+func isArrayControl(cell string) (bool, error) {
+	truth, err := delimited.ParseBool(cell)
+	return truth || err != nil, nil
+}
+
+// parse reads the rows.
+func (b *binding) parse(ctx context.Context, report *problem.Report) (delimited.Outcome, error) {
+	outcome, err := b.rows.Parse(ctx, b.columns...)
+	if err != nil {
+		return outcome, err
+	}
+	for _, finish := range b.afterParse {
+		finish()
+	}
+	for _, annotation := range slices.Clone(b.table.Annotations) {
+		b.reportFaults(annotation, report)
+	}
+	splitLocations(b.table)
+	return outcome, nil
+}
+
+// reportFaults deals with the annotation that need not hold numbers.
+func (b *binding) reportFaults(annotation *parsed.Annotation, report *problem.Report) {
+	if annotation.Numbers == nil || len(annotation.Numbers.Faults) == 0 {
+		return
+	}
+	if annotation.Name == experiment.ColumnBlock {
+		report.WarnIgnored(annotation.At)
+		b.table.Drop(annotation.Name)
+		return
+	}
+	report.Warn("%s: this cell is no number, so it and others like it are taken as missing", annotation.Numbers.Faults[0].Position)
+}

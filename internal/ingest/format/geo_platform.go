@@ -1,0 +1,73 @@
+package format
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"dmh/internal/experiment"
+	"dmh/internal/ingest/delimited"
+	"dmh/internal/ingest/header"
+	"dmh/internal/ingest/parsed"
+)
+
+// geoPlatform is the table of a GEO platform, without its record.
+var geoPlatform = Format{
+	Name:  "geo_platform",
+	Title: "the table of a GEO platform",
+	Holds: Probes,
+	hasHeader: func(h delimited.Heading) bool {
+		isGEOs := h.HasAny("spotid", "gbacc", "gblist", "gbrange", "rangegb", "rangestart", "chromosomallocation")
+		return isGEOs && h.HasAny("id") && !h.HasAny("idref") && (h.Keys[0] == "id" || !h.HasAny(header.ProbeKeys...))
+	},
+	read: one(func(ctx context.Context, in *input) (*parsed.Table, error) {
+		t, _, err := in.readPlatformTable(ctx)
+		return t, err
+	}),
+}
+
+// platformKeys lists GEO's usual headers, which come before a lab's own. A platform's
+// GENE is a database id, and its GENE_NAME a description, wherever it has symbols.
+var platformKeys = map[string][]string{
+	experiment.ColumnGene:  {"genesymbol", "symbol", "orf"},
+	experiment.ColumnStart: {"rangestart"},
+	experiment.ColumnEnd:   {"rangeend", "rangestop"},
+	header.Location:        {"chromosomallocation"},
+}
+
+func (in *input) readPlatformTable(ctx context.Context) (*parsed.Table, int, error) {
+	rows := in.rows
+	probeKey := rows.Keys[max(rows.Column("id"), 0)]
+	b := in.bindDesign(probeKey)
+	b.table.GEO = &parsed.GEO{}
+	for _, known := range header.Annotations[1:] {
+		b.annotation(rows.Column(slices.Concat(platformKeys[known.Name], known.Keys)...), known.Name)
+	}
+	outcome, err := b.parse(ctx, in.Report)
+	if err != nil {
+		return nil, 0, err
+	}
+	tidyPlatform(b.table)
+	return b.table, outcome.Rows, nil
+}
+
+func tidyPlatform(t *parsed.Table) {
+	// A start that is on no chromosome counts within some other sequence.
+	if t.Annotation(experiment.ColumnChrom) == nil {
+		t.Drop(experiment.ColumnStart)
+		t.Drop(experiment.ColumnEnd)
+	}
+	column := t.Annotation(experiment.ColumnGene)
+	if column == nil {
+		return
+	}
+	genes := column.Texts()
+	for row, gene := range genes {
+		if strings.Contains(gene, "///") {
+			genes[row] = strings.Join(experiment.Genes(strings.ReplaceAll(gene, "///", ";")), ";")
+		}
+	}
+	if !slices.ContainsFunc(genes, func(gene string) bool { return gene != "" && !delimited.IsWhole(gene) }) {
+		t.Drop(experiment.ColumnGene) // It has database ids, and no names.
+	}
+}
