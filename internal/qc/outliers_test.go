@@ -80,15 +80,11 @@ func TestBadSingleArraysAreNamed(t *testing.T) {
 				"is a near copy of":      func(_, other float64) float64 { return other + 0.05*random.NormFloat64() },
 			} {
 				e := singleArrays(clean)
-				ids := e.ArrayIDs()
-				victim := e.Arrays[ids[2]].Values[experiment.LogRatio]
-				for row, other := range e.Arrays[ids[0]].Values[experiment.LogRatio] {
-					victim[row] = spoil(victim[row], other)
-				}
+				victim := spoilThird(e, spoil)
 				faults := marked(t, e)
 				require.Len(t, faults, 1, want)
 				assert.Contains(t, faults[0], want)
-				assert.Contains(t, faults[0], ids[2].String())
+				assert.Contains(t, faults[0], victim.String())
 			}
 		})
 	}
