@@ -91,9 +91,9 @@ func (p peers) findNoise(arrays []Array) {
 			const message = "array %s is %.1f times noisier than the others; look at its scan, and consider leaving it out with exclude"
 			a.Fault = fmt.Sprintf(message, a.ArrayID, own.noise/usualNoise)
 		case isNoise:
-			const reason = "it seems to be pure noise, since it correlates with the other samples by %.2f where %.2f is usual; " +
+			const reason = "it seems to be pure noise, since it hardly correlates with the other samples' mean, where %.2f is usual; " +
 				"check its scan and the order of its probes, or leave it out with exclude"
-			a.Fault = a.failed(reason, own.agreement, usualAgreement)
+			a.Fault = a.failed(reason, usualAgreement)
 		}
 	}
 }

@@ -24,7 +24,8 @@ func (o outcome) findings(study *analysis.Study) []string {
 		}
 	}
 	if noisy != nil {
-		findings = append(findings, fmt.Sprintf("Noise made %s count for under a quarter of a typical sample.", analysis.Series(noisy)))
+		const finding = "The weights make %s count for under a quarter of a typical sample, for straying so far from the model."
+		findings = append(findings, fmt.Sprintf(finding, analysis.Series(noisy)))
 	}
 	return findings
 }
