@@ -78,7 +78,7 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	}
 	return analysis.Result{
 		Summary:  o.summary(),
-		Warnings: append(study.OffsetWarnings(ratios), o.weightWarnings...),
+		Warnings: append(study.OffsetWarnings(ratios), o.warnings()...),
 		Tables:   o.tables(study.Data.Probes),
 		Findings: o.findings(study),
 		Methods:  o.prose(study),
@@ -105,9 +105,16 @@ func test(ctx context.Context, study *analysis.Study, d design.Design, columns [
 	if err != nil {
 		return outcome{}, err
 	}
-	o.qValues = stats.QValues(o.PValues)
+	pValues := o.PValues
+	if o.linked != nil {
+		pValues, err = cautiousPValues(ctx, d, columns, o.PValues)
+		if err != nil {
+			return outcome{}, err
+		}
+	}
+	o.qValues = stats.QValues(pValues)
 	called := analysis.AtMost(o.qValues, study.Params.Number(analysis.FDRParam))
-	o.loci = analysis.BestFirst(called, func(probe int) (float64, string) { return -o.PValues[probe], names[probe] })
+	o.loci = analysis.BestFirst(called, func(probe int) (float64, string) { return -pValues[probe], names[probe] })
 	o.means, err = d.GroupMeans(ctx, columns)
 	return o, err
 }

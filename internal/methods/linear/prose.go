@@ -57,6 +57,10 @@ func (o outcome) prose(study *analysis.Study) string {
 	if o.weights != nil {
 		weights = "Each sample was weighted by its precision, estimated by REML (Ritchie et al., 2006)."
 	}
+	if o.linked != nil {
+		weights += " Since samples of low weight had correlated residuals, each probe's p-value was replaced by that of the " +
+			"unweighted model, where that was larger, before the adjustment for multiple testing."
+	}
 	return analysis.Paragraph(
 		study.RatiosProse(),
 		fmt.Sprintf(model, testProse(o.design)),

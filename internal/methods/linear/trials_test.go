@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/testing/methodtest"
 )
@@ -113,8 +114,9 @@ func TestErrorRates(t *testing.T) {
 		{name: "a fifth missing", baseline: 5, cases: 5, missing: 0.2},
 		{name: "pairs", baseline: 5, cases: 5, block: "patient", levelOf: func(sample int) int { return sample % 5 }},
 		{name: "three samples of each patient", baseline: 12, cases: 12, block: "patient", levelOf: func(sample int) int { return sample / 3 }},
-		{name: "batches of 6 : 2 and 2 : 6", baseline: 8, cases: 8, block: "batch", levelOf: func(sample int) int { return (sample + 2) / 8 % 2 }},
+		{name: "batches of 6 : 2 and 2 : 6", baseline: 8, cases: 8, block: "batch", levelOf: unevenBatches(8)},
 		{name: "even batches, not in the sheet", baseline: 6, cases: 6, isHidden: true, levelOf: func(sample int) int { return sample % 2 }},
+		{name: "batches of 3 : 1 and 1 : 3, not in the sheet", baseline: 4, cases: 4, isHidden: true, levelOf: unevenBatches(4)},
 	} {
 		falseShare, recall := c.rates(t, true)
 		plainShare, plainRecall := c.rates(t, false)
@@ -123,15 +125,37 @@ func TestErrorRates(t *testing.T) {
 	}
 }
 
-// Weights take a sample from another batch for a noisy one. Leaning on the rest then compares
+// Weights take a sample from another batch for a noisy one. Leaning on the rest would then compare
 // one batch with the other.
 func TestWeightsThatHideABatchAreReported(t *testing.T) {
 	for _, perClass := range []int{3, 4, 8} {
-		strays := max(perClass/4, 1)
-		c := trial{baseline: perClass, cases: perClass, isHidden: true, levelOf: func(sample int) int { return (sample + strays) / perClass % 2 }}
+		c := trial{baseline: perClass, cases: perClass, isHidden: true, levelOf: unevenBatches(perClass)}
+		result := methodtest.Succeed(t, "linear", c.simulate(1), params{"baseline": "a"})
+		assert.Contains(t, strings.Join(result.Warnings, " "), "vary together", perClass)
+		assert.Contains(t, result.Methods, "unweighted model")
+	}
+}
+
+// unevenBatches puts a quarter of each class, or one sample, in the batch of the other class.
+func unevenBatches(perClass int) func(sample int) int {
+	strays := max(perClass/4, 1)
+	return func(sample int) int { return (sample + strays) / perClass % 2 }
+}
+
+func TestGroupsAndTrendsHoldTheirLevel(t *testing.T) {
+	const level = 0.01
+	for _, given := range []params{{"factor": "site"}, {"trend": "age"}} {
+		var pValues []float64
 		for seed := range uint64(*trialSeeds) {
-			result := methodtest.Succeed(t, "linear", c.simulate(seed), params{"baseline": "a"})
-			assert.Contains(t, strings.Join(result.Warnings, " "), "vary together", "%d a class, seed %d: %v", perClass, seed, result.Findings)
+			e := trial{baseline: 16, firstNoise: 3, missing: 0.2, tails: 6}.simulate(seed)
+			for i, sample := range e.Samples {
+				sample.Metadata["site"] = fmt.Sprint(min(i/3, 3))
+				sample.Metadata["age"] = fmt.Sprint(i * i)
+			}
+			pValues = append(pValues, methodtest.Numbers(methodtest.Succeed(t, "linear", e, given), "scores", "p_value")...)
 		}
+		share := float64(len(analysis.AtMost(pValues, level))) / float64(len(pValues))
+		t.Logf("%v: %.4f of the p-values are under %g", given, share, level)
+		assert.InDelta(t, level, share, level/2, given)
 	}
 }

@@ -18,7 +18,12 @@ const (
 	weightProbes = 20_000
 	linkProbes   = 3000
 
-	// Two samples are reported if both weigh less than this, and their residuals' correlation is
+	// A probe with missing values takes time in samples × terms², so a large model, as of a hundred
+	// pairs, gets only as many probes as this many operations allow, down to the fewest.
+	weightOperations   = 200_000_000
+	fewestWeightProbes = 1000
+
+	// Two samples are linked if both weigh less than this, and their residuals' correlation is
 	// further from what is expected than this, and than this many standard errors.
 	reducedWeight = 0.75
 	strongLink    = 0.3
@@ -27,15 +32,20 @@ const (
 
 // weighing holds the units' weights. It is empty if they were not asked for.
 type weighing struct {
-	weights        []float64
-	weightWarnings []string
+	weights []float64
+
+	// linked names two units that the weights take for noisy, but that vary together. It is nil
+	// unless there are such, which puts the weights in doubt.
+	linked []string
 }
 
 // weigh estimates the weights, and checks that what lowers them is noise. Samples that stand
 // apart for a shared reason, such as a batch that the sheet lacks, get low weights too. Leaning on
 // the other samples can then turn that reason into a difference between the classes.
 func weigh(ctx context.Context, d design.Design, columns [][]float64, probes []string) (weighing, error) {
-	rows := stats.Subset(probes, weightProbes)
+	terms := len(d.Units) - d.DF()
+	affordable := max(weightOperations/(len(d.Units)*terms*terms), fewestWeightProbes)
+	rows := stats.Subset(probes, min(weightProbes, affordable))
 	columns = pickRows(columns, rows)
 	model := d.Model
 	var err error
@@ -49,12 +59,32 @@ func weigh(ctx context.Context, d design.Design, columns [][]float64, probes []s
 	rows = stats.Subset(table.Pick(probes, rows), linkProbes)
 	link, err := linmod.StrongestLink(ctx, pickRows(columns, rows), model, reduced)
 	if link.Excess > max(strongLink, linkErrors/math.Sqrt(float64(len(rows)))) {
-		const message = "samples %s and %s were given low weights as noisy, but they vary together, as if from a batch that the design " +
-			"leaves out, and weights can turn such a batch into false loci; look for it with the method overview and add it to blocks, " +
-			"or trust only the loci that sample_weights false finds too"
-		w.weightWarnings = []string{fmt.Sprintf(message, d.Units[link.First].Name, d.Units[link.Second].Name)}
+		w.linked = []string{d.Units[link.First].Name, d.Units[link.Second].Name}
 	}
 	return w, err
+}
+
+// cautiousPValues returns the larger of each probe's weighted and unweighted p-value, which is
+// valid if either is.
+func cautiousPValues(ctx context.Context, d design.Design, columns [][]float64, weighted []float64) ([]float64, error) {
+	unweighted, err := linmod.Test(ctx, columns, d.Model, linmod.Options{})
+	if err != nil {
+		return nil, err
+	}
+	for probe, p := range weighted {
+		unweighted.PValues[probe] = max(unweighted.PValues[probe], p)
+	}
+	return unweighted.PValues, nil
+}
+
+func (w weighing) warnings() []string {
+	if w.linked == nil {
+		return nil
+	}
+	const message = "samples %s have low weights, but vary together, as if from a batch that the design leaves out; " +
+		"q-values therefore rest on the weaker of each probe's tests with and without weights; " +
+		"look for the batch with the method overview, and add it to blocks"
+	return []string{fmt.Sprintf(message, analysis.Series(w.linked))}
 }
 
 func pickRows(columns [][]float64, rows []int) [][]float64 {

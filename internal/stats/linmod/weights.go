@@ -15,9 +15,9 @@ const (
 	// what the data cannot, such as which sample of a pair is the noisy one.
 	priorFeatures = 10
 
-	// settledStep is the change in a log weight under which the search ends. It is well below
-	// the weights' own standard errors.
-	settledStep = 1e-3
+	// settledGain is the rise in the log-likelihood under which a step is the last. Chance alone
+	// moves the weights by half a unit for each sample.
+	settledGain = 0.1
 	maxSteps    = 30
 
 	// longestStep keeps the search from overshooting when one sample is far from the rest.
@@ -56,14 +56,14 @@ func SampleWeights(ctx context.Context, columns [][]float64, model Model) ([]flo
 		if floats.Sum(evidence.features) == 0 {
 			break
 		}
-		step, err := evidence.scoringStep(b, logVariances)
+		step, gain, err := evidence.scoringStep(b, logVariances)
 		if err != nil {
 			return nil, err
 		}
 		longest := floats.Norm(step, math.Inf(1))
 		floats.AddScaled(logVariances, min(1, longestStep/longest), step)
 		model.Weights = weightsFrom(logVariances)
-		if longest < settledStep {
+		if gain < settledGain {
 			break
 		}
 	}
@@ -129,12 +129,13 @@ func (e weightEvidence) add(fit *solver) {
 	}
 }
 
-// scoringStep returns the change in the log variances that would remove the excess.
+// scoringStep returns the change in the log variances that would remove the excess, and the rise
+// in the log-likelihood to expect of it.
 //
 // With M = I − QQᵀ and d residual degrees of freedom, one complete feature's excess in sample j
 // falls with the log variance of sample k at the rate (M²_jk − M_jj M_kk / d) d / (d + 2). Using
 // that for incomplete features too changes the path of the search, and not its end.
-func (e weightEvidence) scoringStep(b *basis, logVariances []float64) ([]float64, error) {
+func (e weightEvidence) scoringStep(b *basis, logVariances []float64) (step []float64, gain float64, err error) {
 	samples := len(logVariances)
 	df := float64(samples - len(b.directions))
 	free := make([]float64, samples) // M's diagonal
@@ -158,9 +159,11 @@ func (e weightEvidence) scoringStep(b *basis, logVariances []float64) ([]float64
 
 	var cholesky mat.Cholesky
 	if !cholesky.Factorize(information) {
-		return nil, errors.New("the samples' weights cannot be estimated")
+		return nil, 0, errors.New("the samples' weights cannot be estimated")
 	}
-	step := mat.NewVecDense(samples, nil)
-	err := cholesky.SolveVecTo(step, score)
-	return step.RawVector().Data, err
+	solution := mat.NewVecDense(samples, nil)
+	err = cholesky.SolveVecTo(solution, score)
+
+	// The excess is twice the likelihood's slope, and a Newton step gains half of slope times step.
+	return solution.RawVector().Data, mat.Dot(solution, score) / 4, err
 }
