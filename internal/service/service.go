@@ -8,8 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -26,10 +24,6 @@ import (
 )
 
 const (
-	// gcPercent trades little time for memory, since the heap is mostly numbers, which
-	// the collector need not scan.
-	gcPercent = 60
-
 	readHeaderTimeout = 10 * time.Second
 	idleTimeout       = 2 * time.Minute
 
@@ -57,10 +51,9 @@ func Serve(ctx context.Context, listener net.Listener, db *store.Store, config C
 	if listener != nil {
 		defer listener.Close()
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
-
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go paceGC(ctx)
 	parallel.KeepResponsive(config.Jobs.Workers)
 
 	registry := newRegistry(config.AdminKey != "")
