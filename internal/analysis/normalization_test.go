@@ -63,11 +63,13 @@ func TestSimulatedScanEqualsLimma(t *testing.T) {
 func upload(t *testing.T, name, data, sheet string) *experiment.Experiment {
 	t.Helper()
 	u := ingest.NewUpload(ingest.DefaultLimits())
-	require.NoError(t, u.AddData(name, strings.NewReader(data)))
+	_, err := u.Add(t.Context(), ingest.Data, name, strings.NewReader(data))
+	require.NoError(t, err)
 	if sheet != "" {
-		require.NoError(t, u.AddSheet("sheet.tsv", strings.NewReader(sheet)))
+		_, err = u.Add(t.Context(), ingest.Samples, "sheet.tsv", strings.NewReader(sheet))
+		require.NoError(t, err)
 	}
-	read, err := u.Finish(ingest.Options{})
+	read, err := u.Assemble(t.Context(), ingest.Options{})
 	require.NoError(t, err)
 	return read.Experiment
 }
@@ -81,7 +83,6 @@ func TestRealScansEqualLimma(t *testing.T) {
 			require.NoError(t, os.WriteFile(path, []byte(scan), 0o600))
 			limma := reference.FromR(t, "testdata/scan.R", path)
 			e := upload(t, name, scan, "file\tsample\tcy5\tcy3\n"+name+"\tA\ttest\treference\n")
-			e.Probes.Block = limma["block"]
 			assertEqualsLimma(t, e, limma)
 		})
 	}

@@ -10,7 +10,6 @@ file <- commandArgs(trailingOnly = TRUE)
 if (length(file) == 1) {
   scan <- read.maimages(file, source = "genepix.median", other.columns = "Flags", verbose = FALSE)
   flags <- scan$other$Flags
-  show("block", scan$genes$Block)
 } else {
   set.seed(1)
   spots <- 400
