@@ -126,11 +126,12 @@ func overload(b *testing.B, lab tenant) (stop func()) {
 	lab.postLargeSheetJobs(50)
 
 	var loops sync.WaitGroup
+	b.Cleanup(loops.Wait)
 	repeat := func(work func() error) {
 		loops.Go(func() {
 			for ctx.Err() == nil {
 				err := work()
-				assert.True(b, err == nil || isRefusal(err), err)
+				assert.True(b, err == nil || isRefusal(err) || ctx.Err() != nil, err)
 				time.Sleep(100 * time.Millisecond)
 			}
 		})

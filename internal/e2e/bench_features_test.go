@@ -41,7 +41,8 @@ func (h *harness) drain(path string) {
 func timed(b *testing.B, name string, target time.Duration, work func()) (took time.Duration) {
 	b.Helper()
 	b.Run(name, func(b *testing.B) {
-		if took = reference.Against(b, 0, work); target > 0 {
+		took = reference.Against(b, 0, work)
+		if target > 0 {
 			reference.Target(b, "median-ms", target.Seconds()*1000)
 		}
 	})
@@ -95,7 +96,8 @@ func BenchmarkFeatures(b *testing.B) {
 func saveForUpload(b *testing.B, size reference.Size) (path, samples string, floor time.Duration) {
 	b.Helper()
 	e := size.Simulate(b).Experiment
-	if floor = yardstick; size.Method == "mlda" {
+	floor = yardstick
+	if size.Method == "mlda" {
 		floor = max(floor, reference.TimeSorting(e))
 	}
 	return reference.SaveTSV(b, e.Wide()), labfiles.TSV(b, experiment.Sheet(e.Samples).Columns), floor
@@ -105,26 +107,38 @@ func saveForUpload(b *testing.B, size reference.Size) (path, samples string, flo
 func (h *harness) timeResults(b *testing.B, job *api.Job, target time.Duration) {
 	b.Helper()
 	for _, read := range []string{"first page", "last page", "filtered", "sorted by number", "sorted by text", "exported"} {
-		slowest, longest := "", time.Duration(0)
+		var (
+			slowest string
+			longest time.Duration
+		)
 		for _, link := range job.Tables {
 			header := h.header(link)
-			text, number := header[0], header[len(header)-1]
+			text := header[0]
+			number := header[len(header)-1]
 			if slices.Contains([]string{"used", "criteria_met"}, number) {
 				number = header[len(header)-2]
 			}
-			path := link.URL + map[string]string{
+			queries := map[string]string{
 				"last page":        fmt.Sprint("?offset=", max(link.Rows-1000, 0)),
 				"filtered":         "?filter=" + url.QueryEscape(number+">0.5") + "&filter=" + text + "~1",
 				"sorted by number": fmt.Sprint("?sort=-", number, "&offset=", link.Rows/2),
 				"sorted by text":   fmt.Sprint("?sort=-", text, "&offset=", link.Rows/2),
 				"exported":         "?format=tsv",
-			}[read]
+			}
+			path := link.URL + queries[read]
 			started := time.Now()
-			if h.drain(path); time.Since(started) > longest {
-				slowest, longest = path, time.Since(started)
+			h.drain(path)
+			took := time.Since(started)
+			if took > longest {
+				slowest = path
+				longest = took
 			}
 		}
-		timed(b, read, map[bool]time.Duration{true: target}[read != "exported"], func() { h.drain(slowest) })
+		bound := target
+		if read == "exported" {
+			bound = 0 // It grows with the table.
+		}
+		timed(b, read, bound, func() { h.drain(slowest) })
 	}
 	for _, method := range decode[api.MethodList](b, h.get("/v1/methods")).Items {
 		if method.Name == job.Method {
@@ -145,7 +159,8 @@ func (h *harness) header(link api.TableLink) []string {
 func BenchmarkFormats(b *testing.B) {
 	for _, size := range reference.Sizes()[:4] {
 		b.Run(size.Name, func(b *testing.B) {
-			h, e := start(b), size.Simulate(b).Experiment
+			h := start(b)
+			e := size.Simulate(b).Experiment
 			wide := labfiles.TSV(b, e.Wide().Columns)
 			scans := func(write func(labfiles.Scan) string) string {
 				files, sheet := asScans(e, write)
@@ -166,24 +181,36 @@ func BenchmarkFormats(b *testing.B) {
 	}
 }
 
-// BenchmarkLists times the lists that a LIMS polls, with few jobs and with many.
+// BenchmarkLists times the lists that a LIMS polls, and one more job, with few jobs and with many.
 func BenchmarkLists(b *testing.B) {
 	few := map[string]time.Duration{}
 	for _, jobs := range []int{100, 100_000} {
 		h := start(b)
-		first := h.mlda(h.store(small(b)), params{"baseline": "sensitive"})
-		// The copies get their tables too, and times of their own rather than from the project's clock.
-		h.exec(`ALTER TABLE jobs DISABLE TRIGGER record_change`)
-		h.exec(`INSERT INTO jobs (id, project_id, experiment_id, external_id, metadata, pairs, storage_limit, method, params, samples, input_sha256, state, summary, updated_at, finished_at)
-			SELECT gen_random_uuid(), project_id, experiment_id, 'J' || n, jsonb_build_object('order', n), text_pairs(jsonb_build_object('order', n)), storage_limit,
-				method, params, samples, input_sha256, state, summary,
-				now() - n * interval '1 second', now()
-			FROM jobs, generate_series(1, $1::integer) AS n`, jobs)
-		h.exec(`INSERT INTO tables SELECT gen_random_uuid(), NULL, j.id, t.name, t.row_count, '[]' FROM jobs j, tables t WHERE t.job_id = $1 AND j.id <> $1`, first.ID)
-		h.exec(`ANALYZE`)
-		for _, query := range []string{"", "state=succeeded", "state=failed", "method=sam", "external_id=J50", "metadata=order%3D50", "updated_since=2000-01-01T00:00:00Z"} {
-			took := timed(b, fmt.Sprint(jobs, "_jobs_", query), 2*few[query], func() { h.drain("/v1/jobs?" + query) })
-			few[query] = took
+		e := h.store(small(b))
+		h.copyJob(h.mlda(e, params{"baseline": "sensitive"}), jobs)
+		for _, query := range []string{
+			"", "state=succeeded", "state=failed", "method=sam", "external_id=J50", "metadata=order%3D50", "updated_since=2000-01-01T00:00:00Z",
+		} {
+			few[query] = timed(b, fmt.Sprint(jobs, "_jobs_", query), 2*few[query], func() { h.drain("/v1/jobs?" + query) })
 		}
+		few["job"] = timed(b, fmt.Sprint(jobs, "_jobs_and_one_more"), 2*few["job"], func() { h.mlda(e, params{"baseline": "sensitive"}) })
 	}
+}
+
+// copyJob makes copies of the only job, each with its own tags and times, and with tables that hold nothing.
+func (h *harness) copyJob(job *api.Job, copies int) {
+	h.tb.Helper()
+	h.exec(`ALTER TABLE jobs DISABLE TRIGGER record_change`)
+	h.exec(`
+		INSERT INTO jobs (id, project_id, experiment_id, storage_limit, method, params, samples, input_sha256, state, summary,
+			external_id, metadata, pairs, updated_at, started_at, finished_at)
+		SELECT gen_random_uuid(), project_id, experiment_id, storage_limit, method, params, samples, input_sha256, state, summary,
+			'J' || n, tags, text_pairs(tags), at, at, at
+		FROM jobs, generate_series(1, $1::integer) AS n,
+		LATERAL (SELECT jsonb_build_object('order', n) AS tags, now() - n * interval '1 second' AS at) AS own`, copies)
+	h.exec(`ALTER TABLE jobs ENABLE TRIGGER record_change`)
+	h.exec(`
+		INSERT INTO tables SELECT gen_random_uuid(), NULL, j.id, t.name, t.row_count, '[]'
+		FROM jobs j, tables t WHERE t.job_id = $1 AND j.id <> $1`, job.ID)
+	h.exec(`ANALYZE`)
 }

@@ -26,7 +26,8 @@ const testKey = "key-of-the-tests"
 
 func TestMain(m *testing.M) {
 	// Downloads are checked for their status, type and headers, as opaque bytes.
-	for _, mediaType := range []string{"text/csv", "text/tab-separated-values", "text/html", "image/svg+xml", "image/png", "application/pdf", "application/zip"} {
+	downloads := []string{"text/csv", "text/tab-separated-values", "text/html", "image/svg+xml", "image/png", "application/pdf", "application/zip"}
+	for _, mediaType := range downloads {
 		openapi3filter.RegisterBodyDecoder(mediaType, openapi3filter.FileBodyDecoder)
 	}
 	pgtest.Main(m)

@@ -77,7 +77,8 @@ func TestRestartKeepsResultsAndFinishesQueuedJobs(t *testing.T) {
 	h.stop()
 
 	h = startOn(t, h.db, withWorkers(0))
-	queued, cancelled := h.post(e), h.post(e)
+	queued := h.post(e)
+	cancelled := h.post(e)
 	assert.Equal(t, api.JobStateQueued, decode[api.Job](t, h.get(jobPath(queued)+"?wait=0.05")).State)
 	assert.Equal(t, http.StatusConflict, h.send(http.MethodGet, jobPath(queued)+"/loci", "").status)
 	assert.Contains(t, h.get("/metrics"), "dmh_queue_depth 2\n")
@@ -108,7 +109,8 @@ func TestResultTablesPageFilterSortAndExport(t *testing.T) {
 	for path := new(query + "&limit=70"); path != nil; {
 		page := decode[api.TablePage](t, h.get(*path))
 		assert.Equal(t, len(want), page.Total)
-		got, path = append(got, page.Items...), page.Next
+		got = append(got, page.Items...)
+		path = page.Next
 	}
 	assert.Equal(t, want, got)
 
@@ -116,7 +118,9 @@ func TestResultTablesPageFilterSortAndExport(t *testing.T) {
 	assert.Len(t, parseTSV(t, tsv), len(want))
 	assert.Equal(t, strings.ReplaceAll(tsv, "\t", ","), h.get(query+"&format=csv"))
 
-	for path, status := range map[string]int{"/loci?filter=size>1": 400, "/loci?sort=size": 400, "/loci?limit=0": 400, "/loci?format=xml": 400, "/other": 404} {
+	for path, status := range map[string]int{
+		"/loci?filter=size>1": 400, "/loci?sort=size": 400, "/loci?limit=0": 400, "/loci?format=xml": 400, "/other": 404,
+	} {
 		assert.Equal(t, status, h.send(http.MethodGet, jobPath(job)+path, "").status, path)
 	}
 }

@@ -34,7 +34,8 @@ func (h *harness) open(length int, start string) net.Conn {
 	conn, err := new(net.Dialer).DialContext(h.tb.Context(), "tcp", strings.TrimPrefix(h.url, "http://"))
 	require.NoError(h.tb, err)
 	h.tb.Cleanup(func() { _ = conn.Close() })
-	_, err = fmt.Fprintf(conn, "POST /v1/experiments HTTP/1.1\r\nHost: dmh\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s", h.key, length, start)
+	_, err = fmt.Fprintf(conn, "POST /v1/experiments HTTP/1.1\r\nHost: dmh\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+		h.key, length, start)
 	require.NoError(h.tb, err)
 	return conn
 }
@@ -79,7 +80,8 @@ func TestQueueAndStorageLimits(t *testing.T) {
 func TestMetadataIsMeasuredAsItIsStored(t *testing.T) {
 	h := start(t, withWorkers(0))
 	for _, number := range []string{"1e100000", "1E-16380", "1e99999999999999999999"} {
-		h.assertLimit(h.send(http.MethodPost, `/v1/experiments?metadata={"a":`+number+`}`, tinyTable), http.StatusRequestEntityTooLarge, "", "numbers written out")
+		r := h.send(http.MethodPost, `/v1/experiments?metadata={"a":`+number+`}`, tinyTable)
+		h.assertLimit(r, http.StatusRequestEntityTooLarge, "", "numbers written out")
 	}
 	create[api.Experiment](h, `/v1/experiments?metadata={"a":1e-30,"b":"1e100000"}`, tinyTable)
 }
@@ -96,7 +98,10 @@ func TestSlowSenderIsCutOffButALongWaitIsNot(t *testing.T) {
 }
 
 func TestUploadsWaitForMemoryOrAreTurnedAway(t *testing.T) {
-	h := start(t, func(c *service.Config) { c.MemoryBytes, c.Limits.MemoryWait = 12<<20, 50*time.Millisecond })
+	h := start(t, func(c *service.Config) {
+		c.MemoryBytes = 12 << 20
+		c.Limits.MemoryWait = 50 * time.Millisecond
+	})
 	rows := func(n int) string { return tinyHeader + strings.Repeat("p\t1\t700\t900\n", n) }
 	stalled := h.open(1<<20, rows(20_000))
 	var r reply
@@ -120,7 +125,8 @@ func TestLargeQueriesNeedMemoryAndPlainPagesDoNot(t *testing.T) {
 	scores := jobPath(h.run(h.store(simulation.Experiment), "ratio", params{"baseline": "sensitive"})) + "/scores?format="
 	cramped := startOn(t, h.db, func(c *service.Config) { c.MemoryBytes = 1 << 20 })
 	cramped.get(scores + "json&sort=difference")
-	cramped.assertLimit(cramped.send(http.MethodGet, scores+"tsv&sort=difference", ""), http.StatusRequestEntityTooLarge, "", "too large for this server")
+	sorted := cramped.send(http.MethodGet, scores+"tsv&sort=difference", "")
+	cramped.assertLimit(sorted, http.StatusRequestEntityTooLarge, "", "too large for this server")
 	for _, format := range []string{"json", "tsv"} {
 		cramped.get(scores + format)
 		r := cramped.send(http.MethodGet, scores+format+strings.Repeat("&filter=difference!=0", 20), "")

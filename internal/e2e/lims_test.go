@@ -46,9 +46,12 @@ func TestExternalIDsAndMetadata(t *testing.T) {
 		assert.Len(t, listAll[json.RawMessage](h, "/v1/"+query), want, query)
 	}
 
-	update, err := h.UpdateExperimentWithResponse(t.Context(), e.ID, api.ExperimentUpdate{Samples: &[]api.SampleUpdate{{Name: "A", Metadata: &map[string]string{}}}})
+	emptied := []api.SampleUpdate{{Name: "A", Metadata: &map[string]string{}}}
+	update, err := h.UpdateExperimentWithResponse(t.Context(), e.ID, api.ExperimentUpdate{Samples: &emptied})
 	require.NoError(t, err)
-	assert.Equal(t, []any{e.ExternalID, e.Metadata, new("S-9")}, []any{update.JSON200.ExternalID, update.JSON200.Metadata, update.JSON200.Samples[0].ExternalID})
+	assert.Equal(t, e.ExternalID, update.JSON200.ExternalID)
+	assert.Equal(t, e.Metadata, update.JSON200.Metadata)
+	assert.Equal(t, new("S-9"), update.JSON200.Samples[0].ExternalID)
 	assert.Contains(t, h.send(http.MethodPatch, experimentPath(e), `{"external_id": null, "metadata": {}}`).body, `"external_id":null,"files"`)
 	assert.Equal(t, http.StatusBadRequest, h.send(http.MethodPost, "/v1/experiments?metadata=%5B1%5D", tinyTable).status)
 }
@@ -67,11 +70,13 @@ func TestPollingByTimeMissesNoChange(t *testing.T) {
 		})
 	}
 
-	ended, since := map[uuid.UUID]bool{}, time.Time{}
+	ended := map[uuid.UUID]bool{}
+	var since time.Time
 	eventually(t, func() bool {
 		for _, job := range listAll[api.Job](h, "/v1/jobs?limit=3&updated_since="+url.QueryEscape(since.Format(time.RFC3339Nano))) {
 			assert.False(t, job.UpdatedAt.Before(since))
-			if since = job.UpdatedAt.Add(time.Microsecond); job.FinishedAt != nil {
+			since = job.UpdatedAt.Add(time.Microsecond)
+			if job.FinishedAt != nil {
 				ended[job.ID] = true
 			}
 		}
@@ -111,7 +116,8 @@ func TestFiftyRetriesMakeOneResource(t *testing.T) {
 		locations := map[string]bool{}
 		for _, h := range []*harness{h, other} {
 			path, body := request(h)
-			before, replies := pgtest.Count(t, h.db, table), make([]reply, 50)
+			before := pgtest.Count(t, h.db, table)
+			replies := make([]reply, 50)
 			var retries sync.WaitGroup
 			for i := range replies {
 				retries.Go(func() { replies[i] = h.send(http.MethodPost, path, body, "Idempotency-Key", "once") })
@@ -132,7 +138,8 @@ func TestFiftyRetriesMakeOneResource(t *testing.T) {
 
 func TestIdempotencyKeysGoByContent(t *testing.T) {
 	h := start(t, withWorkers(0))
-	keyed, samples := api.CreateExperimentParams{IdempotencyKey: new("k")}, "sample\tclass\nA\tx\n"
+	keyed := api.CreateExperimentParams{IdempotencyKey: new("k")}
+	samples := "sample\tclass\nA\tx\n"
 	status := func(parts ...api.Part) int {
 		_, err := h.Upload(t.Context(), &keyed, parts...)
 		return problemOf(t, err).Status

@@ -109,7 +109,8 @@ func TestKeyAsABasicPassword(t *testing.T) {
 	assert.Equal(t, "lab", decode[api.Caller](t, r.body).Project.Name)
 
 	assert.Len(t, h.as("").send(http.MethodGet, "/v1/me", "").header.Values("WWW-Authenticate"), 2)
-	assert.Equal(t, []string{`Bearer realm="dmh"`}, h.as("").send(http.MethodGet, "/v1/me", "", "Sec-Fetch-Mode", "cors").header.Values("WWW-Authenticate"))
+	fromBrowser := h.as("").send(http.MethodGet, "/v1/me", "", "Sec-Fetch-Mode", "cors")
+	assert.Equal(t, []string{`Bearer realm="dmh"`}, fromBrowser.header.Values("WWW-Authenticate"))
 	assert.Equal(t, http.StatusConflict, h.send(http.MethodPost, "/v1/projects", `{"name": "lab"}`).status)
 }
 

@@ -162,7 +162,8 @@ func TestLostConnectionsCostAJobNothing(t *testing.T) {
 	var runs atomic.Int64
 	queue, _ := f.run(jobs.Config{MaxAttempts: 1}, func(ctx context.Context, _ string, _ analysis.Progress) error {
 		runs.Add(1)
-		_, err := f.db.Pool().Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`)
+		_, err := f.db.Pool().Exec(ctx, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+			WHERE datname = current_database() AND pid <> pg_backend_pid()`)
 		return err
 	})
 	id := f.submit("any")

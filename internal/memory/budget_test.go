@@ -32,7 +32,8 @@ func TestWaitingJobsKeepTheirOrderAndLetRequestsAndOtherProjectsPass(t *testing.
 			synctest.Wait()
 		}
 
-		request, othersJob := budget.Lease(), budget.JobLease()
+		request := budget.Lease()
+		othersJob := budget.JobLease()
 		require.NoError(t, request.TryEnsure(busy, 10))
 		require.NoError(t, othersJob.TryEnsure(quiet, 30))
 		request.Release()
@@ -59,7 +60,8 @@ func TestManyLeasesOfOneProjectLeaveAQuarterToOthers(t *testing.T) {
 func TestOneLeaseMayTakeEverythingAndGiveSomeBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		budget := memory.NewBudget(100)
-		large, later := budget.Lease(), budget.Lease()
+		large := budget.Lease()
+		later := budget.Lease()
 		require.ErrorIs(t, large.TryEnsure(busy, 101), memory.ErrTooLarge)
 		require.NoError(t, large.TryEnsure(busy, 100))
 

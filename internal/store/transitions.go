@@ -132,7 +132,8 @@ func (s *Store) startFairest(ctx context.Context, lane Lane, build string, skips
 		job   Job
 		batch pgx.Batch // one transaction, and one round trip
 	)
-	batch.Queue(`SELECT set_config('lock_timeout', '250ms', true)`)
+	// A start need not wait for the disk. Should a crash undo it, its attempt is superseded and the job starts again.
+	batch.Queue(`SELECT set_config('lock_timeout', '250ms', true), set_config('synchronous_commit', 'off', true)`)
 	start := batch.Queue(`
 		UPDATE jobs SET state = 'running', progress = 0, build = $5, started_at = now(), heartbeat_at = now()
 		WHERE id = (`+fairestJob+`) RETURNING `+jobColumns, lane.args(skipsLockedProjects, build)...)
