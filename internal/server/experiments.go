@@ -10,6 +10,7 @@ import (
 
 	"dmh/api"
 	"dmh/internal/experiment"
+	"dmh/internal/ingest"
 	"dmh/internal/store"
 	"dmh/internal/table"
 )
@@ -109,7 +110,7 @@ func experimentJSON(e store.Experiment) api.Experiment {
 			return api.File{Name: f.Name, Bytes: f.Bytes, SHA256: f.SHA256}
 		}),
 		SHA256:    e.SHA256,
-		Warnings:  append([]string{}, e.Warnings...),
+		Warnings:  ingest.CurrentWarnings(e.Warnings, e.Samples),
 		CreatedAt: e.CreatedAt,
 		UpdatedAt: e.UpdatedAt,
 	}
