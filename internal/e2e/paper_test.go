@@ -143,6 +143,18 @@ func asRaw(e *experiment.Experiment, gain float64) *experiment.Experiment {
 	return e
 }
 
+// assertSameLoci allows for rounding only in the one column that is computed from intensities
+// rather than from scores.
+func assertSameLoci(t *testing.T, want, got []map[string]any) {
+	t.Helper()
+	require.Len(t, got, len(want))
+	for i := range want {
+		assert.InDelta(t, want[i]["difference"], got[i]["difference"], 1e-12)
+		got[i]["difference"] = want[i]["difference"]
+	}
+	assert.Equal(t, want, got)
+}
+
 func TestPaperDataInOtherForms(t *testing.T) {
 	original := reference.A2780(t)
 	h := start(t)
@@ -154,12 +166,12 @@ func TestPaperDataInOtherForms(t *testing.T) {
 		t.Helper()
 		return parseTSV(t, h.get(job.Tables["scores"].URL+"?format=tsv&sort=probe"))
 	}
-	wantScores, wantLoci := scoresOf(t, want), h.tsv(want, "loci")
+	wantScores := scoresOf(t, want)
 	assertSameOutcome := func(t *testing.T, e *api.Experiment) {
 		t.Helper()
 		job := h.mlda(e, baseline)
 		assert.Equal(t, wantScores, scoresOf(t, job))
-		assert.Equal(t, wantLoci, h.tsv(job, "loci"))
+		assertSameLoci(t, h.rows(want, "loci"), h.rows(job, "loci"))
 	}
 
 	t.Run("shuffled", func(t *testing.T) {
