@@ -13,7 +13,7 @@ import (
 type Figure struct {
 	Name    string
 	Title   string
-	Caption string // how to read it
+	Caption string // what it shows, in words that could stand in a paper
 
 	// Subject is what the figure shows one of. It is empty for a figure of the whole job.
 	Subject Subject
@@ -21,8 +21,8 @@ type Figure struct {
 	// Applies reports whether a job has anything for it to show. If nil, every job has.
 	Applies func(job *Finished) bool
 
-	// Draw returns its panels, from left to right. An empty subject stands for the first or
-	// the best. If the source has failed, what it returns is not used.
+	// Draw returns its panels, in reading order. An empty subject stands for the best locus, or
+	// for the sample that was warned of. If the source has failed, what it returns is not used.
 	Draw func(s *Source, subject string) []figure.Panel
 }
 
@@ -58,11 +58,15 @@ func (m Method) Figure(name string) (Figure, error) {
 	return Figure{}, fmt.Errorf("figure %q %w; those of method %s are %s", name, ErrUnknown, m.Name, strings.Join(names, ", "))
 }
 
-// Render returns the figure's file.
+// Render returns the figure's file. It reserves memory as it finds what it needs.
 func (f Figure) Render(ctx context.Context, job *Finished, subject string, format figure.Format) ([]byte, error) {
 	source := &Source{Finished: job, ctx: ctx}
+	defer func() { job.release(source.taken) }()
 	panels := f.Draw(source, subject)
-	if source.err != nil {
+	if !source.Failed() {
+		source.take(figure.RenderBytes(panels, format))
+	}
+	if source.Failed() {
 		return nil, source.err
 	}
 	return figure.Render(panels, format)

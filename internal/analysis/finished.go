@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"sync"
 
@@ -11,8 +12,14 @@ import (
 
 // Storage opens what is stored of a job that has succeeded.
 type Storage struct {
-	Table      func(ctx context.Context, name string) (table.Stored, error)
-	Experiment func(ctx context.Context) (*experiment.Experiment, error)
+	Table func(ctx context.Context, name string) (table.Stored, error)
+
+	// Measurements opens the experiment's wide table, and Design says what it holds.
+	Measurements func(ctx context.Context) (table.Stored, error)
+	Design       experiment.Design
+
+	// Reserve waits until that many bytes in all may be in use. It is called by one goroutine at a time.
+	Reserve func(ctx context.Context, bytes int64) error
 }
 
 // Finished is a job that has succeeded, perhaps under an earlier release that had fewer
@@ -25,8 +32,11 @@ type Finished struct {
 	Summary map[string]any // as decoded JSON
 	Storage Storage
 
-	study  once[*Study]
-	ratios once[[][]float64]
+	wide   once[*measurements]
+	ratios ratioCache
+
+	memory sync.Mutex
+	inUse  int64 // bytes
 }
 
 // Finished opens a job of this method. Nothing is read from storage until it is needed.
@@ -53,25 +63,24 @@ func (f *Finished) Number(name string) float64 {
 	return math.NaN()
 }
 
-// LoadStudy returns the measurements as the job saw them. They must not be modified.
-func (f *Finished) LoadStudy(ctx context.Context) (*Study, error) {
-	return f.study.get(func() (*Study, error) {
-		e, err := f.Storage.Experiment(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return newStudy(f.Cohort, f.Params, e), nil
-	})
+// SignificantFilter selects the rows of a table whose q-value is within the job's false discovery rate.
+func (f *Finished) SignificantFilter() string {
+	return fmt.Sprintf("%s<=%g", AboutQValue.Name, f.Params.Number(FDRParam))
 }
 
-func (f *Finished) loadRatios(ctx context.Context) ([][]float64, error) {
-	return f.ratios.get(func() ([][]float64, error) {
-		study, err := f.LoadStudy(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return study.Ratios(ctx, NoProgress)
-	})
+// reserve waits for more memory. Whether or not it fails, the bytes count until they are released.
+func (f *Finished) reserve(ctx context.Context, bytes int64) error {
+	f.memory.Lock()
+	defer f.memory.Unlock()
+	f.inUse += bytes
+	return f.Storage.Reserve(ctx, f.inUse)
+}
+
+// release lets later work on the same job use some bytes again.
+func (f *Finished) release(bytes int64) {
+	f.memory.Lock()
+	defer f.memory.Unlock()
+	f.inUse -= bytes
 }
 
 // once is [sync.OnceValues] for a function that is known only at the first call.

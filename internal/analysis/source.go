@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
+	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/table"
@@ -16,8 +18,9 @@ import (
 type Source struct {
 	*Finished
 
-	ctx context.Context
-	err error
+	ctx   context.Context
+	err   error
+	taken int64 // the bytes that the drawing has reserved
 }
 
 // Failed reports whether anything could not be read, or there is nothing to draw.
@@ -29,38 +32,19 @@ func (s *Source) record(err error) {
 	s.err = cmp.Or(s.err, err)
 }
 
+// take reserves memory until the drawing is done.
+func (s *Source) take(bytes int64) {
+	if !s.Failed() {
+		s.taken += bytes
+		s.record(s.reserve(s.ctx, bytes))
+	}
+}
+
 // Need gives the drawing up unless a condition holds.
 func (s *Source) Need(condition bool, otherwise string) {
 	if !condition {
 		s.record(fmt.Errorf("%w: %s", ErrNothingToDraw, otherwise))
 	}
-}
-
-// Study returns the measurements as the job saw them.
-func (s *Source) Study() *Study {
-	study, err := s.LoadStudy(s.ctx)
-	if err != nil {
-		s.record(err)
-		return &Study{Data: &experiment.Experiment{}}
-	}
-	return study
-}
-
-// Ratios returns each sample's log ratios, as the job had them.
-func (s *Source) Ratios() [][]float64 {
-	ratios, err := s.loadRatios(s.ctx)
-	s.record(err)
-	return ratios
-}
-
-// Classes returns what a drawing needs to colour the samples.
-func (s *Source) Classes() figure.Classes {
-	classes := figure.Classes{Baseline: s.BaselineClass, Case: s.CaseClass}
-	for _, sample := range s.Samples {
-		classes.Samples = append(classes.Samples, sample.Name)
-		classes.Of = append(classes.Of, sample.Class)
-	}
-	return classes
 }
 
 // Choose returns the index of a subject among names, or 0 if none was asked for.
@@ -73,6 +57,39 @@ func (s *Source) Choose(kind Subject, subject string, names []string) int {
 	return max(i, 0)
 }
 
+// ChooseSample returns the index of a sample. If none was asked for, it is the one that a reader
+// most needs to see: the first with an array that the quality check warned of, or else the first
+// of the suspects, which the method itself warned of.
+func (s *Source) ChooseSample(name string, suspects ...string) int {
+	if name == "" {
+		name = cmp.Or(s.faultyArray().Sample, cmp.Or(suspects...))
+	}
+	return s.Choose(OfSample, name, experiment.Names(s.Samples))
+}
+
+// ChooseArray is [Source.ChooseSample] for an array. It returns the array, and its sample's index.
+func (s *Source) ChooseArray(name string, suspects ...string) (id experiment.ArrayID, sample int) {
+	if name != "" {
+		id = s.ArrayIDs()[s.Choose(OfArray, name, s.ArrayNames())]
+		return id, s.ChooseSample(id.Sample)
+	}
+	sample = s.ChooseSample("", suspects...)
+	first := experiment.ArrayID{Sample: s.Samples[sample].Name, Array: s.Samples[sample].Arrays[0]}
+	return cmp.Or(s.faultyArray(), first), sample
+}
+
+// faultyArray returns the first that the quality check warned of, or the zero value.
+func (s *Source) faultyArray() experiment.ArrayID {
+	for _, sample := range s.Samples {
+		for _, array := range sample.Arrays {
+			if sample.Faults[array] != "" {
+				return experiment.ArrayID{Sample: sample.Name, Array: array}
+			}
+		}
+	}
+	return experiment.ArrayID{}
+}
+
 // ArrayNames names each of [Cohort.ArrayIDs].
 func (s *Source) ArrayNames() []string {
 	var names []string
@@ -82,66 +99,124 @@ func (s *Source) ArrayNames() []string {
 	return names
 }
 
-// Read returns the rows of one of the job's tables that pass some filters.
-func (s *Source) Read(name string, filters ...string) Rows {
-	t, err := s.read(name, filters)
+// Classes colours the samples by what the job tested: its factor, its trend, or else their classes.
+func (s *Source) Classes() figure.Classes {
+	if trend := s.Params.Text(TrendParam); trend != "" {
+		classes := s.groupedBy(trend)
+		classes.Trend = numbersIn(classes.Of)
+		return classes
+	}
+	return s.groupedBy(cmp.Or(s.Params.Text(FactorParam), classColumn))
+}
+
+// ClassesBy colours the samples by a column of their sheet. One of many different numbers is a trend.
+func (s *Source) ClassesBy(column string) figure.Classes {
+	const mostLevels = 5
+	classes := s.groupedBy(column)
+	if len(classes.Groups()) > mostLevels {
+		classes.Trend = numbersIn(classes.Of)
+	}
+	return classes
+}
+
+const classColumn = "class"
+
+func (s *Source) groupedBy(column string) figure.Classes {
+	classes := figure.Classes{Samples: experiment.Names(s.Samples), Of: make([]string, len(s.Samples)), Title: column}
+	if column == classColumn {
+		classes.Title = ""
+		classes.Baseline = s.BaselineClass
+		classes.Case = s.CaseClass
+	}
+	levels, indices := design.Levels(s.Samples, column)
+	for i, level := range indices {
+		if column == classColumn && s.Compares() {
+			classes.Of[i] = s.Samples[i].Class // Compared classes are matched letter for letter.
+		} else if level >= 0 {
+			classes.Of[i] = levels[level]
+		}
+	}
+	return classes
+}
+
+// numbersIn reads cells as numbers, with NaN for the empty ones. It returns nil if any is text.
+func numbersIn(cells []string) []float64 {
+	numbers := make([]float64, len(cells))
+	for i, cell := range cells {
+		value, isNumber := design.Number(cell)
+		switch {
+		case isNumber:
+			numbers[i] = value
+		case cell == "":
+			numbers[i] = math.NaN()
+		default:
+			return nil
+		}
+	}
+	return numbers
+}
+
+// loaded returns the measurements' table, which is empty if the source has failed.
+func (s *Source) loaded() *measurements {
+	if s.Failed() {
+		return &measurements{}
+	}
+	m, err := s.measurements(s.ctx)
+	if err != nil {
+		s.record(err)
+		return &measurements{}
+	}
+	return m
+}
+
+// ProbeNames lists the probes that the job used. The other methods count rows as this does.
+func (s *Source) ProbeNames() []string {
+	return s.loaded().probes.Names
+}
+
+// ProbeIslands returns each probe's island.
+func (s *Source) ProbeIslands() []string {
+	m := s.loaded()
+	islands := s.load(project(m.Stored, experiment.ColumnIsland)).Texts(experiment.ColumnIsland)
+	if m.kept != nil {
+		return table.Pick(islands, m.kept)
+	}
+	return islands
+}
+
+// Annotation returns the genes and coordinates of some probes, where the experiment has them.
+func (s *Source) Annotation(rows []int) Rows {
+	m := s.loaded()
+	annotation := project(m.Stored, experiment.ColumnProbe, experiment.ColumnGene, experiment.ColumnChrom, experiment.ColumnStart, experiment.ColumnEnd)
+	return s.rowsAt(annotation, m.storedRows(rows))
+}
+
+// RatiosAt returns a column per sample: its log ratios at some probes, as the job had them.
+func (s *Source) RatiosAt(rows []int) [][]float64 {
+	if s.Failed() {
+		return nil
+	}
+	columns, err := s.ratiosAt(s.ctx, rows)
 	s.record(err)
-	return Rows{t}
+	return columns
 }
 
-func (s *Source) read(name string, filters []string) (table.Table, error) {
-	stored, err := s.Storage.Table(s.ctx, name)
-	if err != nil {
-		return table.Table{}, err
+// Sample returns a study of one sample alone, or nil if the source has failed.
+func (s *Source) Sample(sample int) *Study {
+	m := s.loaded()
+	s.take(s.sampleBytes(m, sample))
+	if s.Failed() {
+		return nil
 	}
-	if filters == nil {
-		return stored.Load(s.ctx)
-	}
-	query, err := table.ParseQuery(stored.Fields, filters, "")
-	if err != nil {
-		return table.Table{}, err
-	}
-	t, _, err := stored.Page(s.ctx, query, 0, stored.Len)
-	return t, err
+	study, err := s.loadSample(s.ctx, m, sample)
+	s.record(err)
+	return study
 }
 
-// Rows is a table that has been read. A column that it lacks is nil.
-type Rows struct {
-	table.Table
-}
-
-// Values returns a column of a group, or of none.
-func (r Rows) Values(group, name string) table.Values {
-	for _, column := range r.Columns {
-		if column.Name == name && column.Group == group {
-			return column.Values
-		}
+// EachSample calls visit with a study of each sample alone, which it must not keep. The calls
+// come from several goroutines, so visit must not use the source.
+func (s *Source) EachSample(visit func(sample int, study *Study) error) {
+	if !s.Failed() {
+		s.record(s.eachSample(s.ctx, visit))
 	}
-	return nil
-}
-
-// Numbers returns a column of numbers.
-func (r Rows) Numbers(name string) []float64 {
-	return table.Floats(r.Values("", name))
-}
-
-// Texts returns a column of text.
-func (r Rows) Texts(name string) []string {
-	texts, _ := r.Values("", name).(table.Texts)
-	return texts
-}
-
-// RowsOf returns the row that each of some names has among all.
-func RowsOf(names, all []string) []int {
-	indexOf := make(map[string]int, len(names))
-	for i, name := range names {
-		indexOf[name] = i
-	}
-	rows := make([]int, len(names))
-	for row, name := range all {
-		if i, ok := indexOf[name]; ok {
-			rows[i] = row
-		}
-	}
-	return rows
 }

@@ -22,10 +22,7 @@ const (
 // Names labels the places 0, 1, … of one of the panel's axes, after its data has been added.
 // The panel grows so that they do not collide, and of very many only every few are written.
 func (p Panel) Names(axis *plot.Axis, names []string) {
-	p.plainNames(axis, PlainNames(names))
-}
-
-func (p Panel) plainNames(axis *plot.Axis, names []string) {
+	names = PlainNames(names)
 	stride := (len(names)-1)/mostNames + 1
 	var ticks plot.ConstantTicks
 	for i := 0; i < len(names); i += stride {
@@ -42,9 +39,20 @@ func (p Panel) plainNames(axis *plot.Axis, names []string) {
 		return
 	}
 	p.extras.leastData.X = length
+	for i := range ticks {
+		ticks[i].Label += "\u00a0\u00a0" // gonum would run turned text into its tick.
+	}
 	axis.Tick.Label.Rotation = math.Pi / 2
 	axis.Tick.Label.XAlign = text.XRight
 	axis.Tick.Label.YAlign = text.YCenter
+}
+
+// ShareY gives panels one range of y, so that they can be compared.
+func ShareY(a, b Panel) {
+	a.Y.Min = min(a.Y.Min, b.Y.Min)
+	a.Y.Max = max(a.Y.Max, b.Y.Max)
+	b.Y.Min = a.Y.Min
+	b.Y.Max = a.Y.Max
 }
 
 // TicksAt labels an axis whose values have been transformed.

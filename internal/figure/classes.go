@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/plot/vg/draw"
 
+	"dmh/internal/stats"
 	"dmh/internal/table"
 )
 
@@ -38,6 +39,14 @@ var classColors = []color.RGBA{
 	{R: 221, G: 204, B: 119, A: 255},
 	{R: 17, G: 119, B: 51, A: 255},
 	Black,
+}
+
+// Pick returns the classes of only some samples.
+func (c Classes) Pick(samples []int) Classes {
+	c.Samples = table.Pick(c.Samples, samples)
+	c.Of = table.Pick(c.Of, samples)
+	c.Trend = table.Pick(c.Trend, samples)
+	return c
 }
 
 // Groups lists the groups that have samples: the baseline, the case, and then the rest in natural order.
@@ -157,6 +166,32 @@ func (c Classes) BySample(p Panel, values func(sample int) []float64) []string {
 	p.Horizontal("", 0, Grey)
 	c.Legend(p)
 	return names
+}
+
+// Profiles joins each sample's values along x, which may be in any order. Samples in groups are
+// drawn pale, behind a bold line of each group's mean.
+func (c Classes) Profiles(p Panel, x []float64, columns [][]float64) {
+	order := indices(len(x))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
+	x = table.Pick(x, order)
+	members := map[string][][]float64{}
+	for sample, own := range c.Colors() {
+		y := table.Pick(columns[sample], order)
+		if c.Trend == nil {
+			own = blend(own, white, 0.45)
+			members[c.Of[sample]] = append(members[c.Of[sample]], y)
+		}
+		p.Hairline(x, y, own)
+	}
+	for _, group := range append(c.Groups(), "") {
+		if members[group] == nil {
+			continue
+		}
+		means := FinitePoints(x, stats.RowMeans(members[group]))
+		p.line("", means, draw.LineStyle{Color: c.Color(group), Width: 2})
+		p.marks("", means, draw.GlyphStyle{Color: c.Color(group), Radius: markRadius, Shape: Circle})
+	}
+	c.Legend(p)
 }
 
 // Directed marks loci by whether their direction is "hyper" or "hypo". x and y have an entry for each.

@@ -1,7 +1,7 @@
 // Package figure is the kit that methods draw with. It takes plain values, knows no method,
 // and writes SVG, PNG or PDF.
 //
-// A figure is one or more [Panel]s side by side. A panel is either built from marks, lines
+// A figure is one or more [Panel]s. A panel is either built from marks, lines
 // and clouds, or comes ready made from [Heatmap], [Correlations], [Tests] or [Strips].
 package figure
 
@@ -52,9 +52,20 @@ var svgRepairs = strings.NewReplacer(
 	`style="font-family:Liberation Sans`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif`,
 )
 
-// Render returns a file with the panels side by side.
+// RenderBytes estimates the memory that [Render] takes, from the area of the page.
+func RenderBytes(panels []Panel, format Format) int64 {
+	// A cloud takes three bytes a pixel. A PNG adds the page, and a cloud's copy in full colour.
+	perPixel := int64(4)
+	if format != SVG {
+		perPixel = 16
+	}
+	_, size := layOut(panels)
+	return perPixel * int64(size.X.Dots(printDPI)*size.Y.Dots(printDPI))
+}
+
+// Render returns a file with the panels.
 func Render(panels []Panel, format Format) ([]byte, error) {
-	widths, size := layOut(panels)
+	places, size := layOut(panels)
 	var page canvas
 	cloudDPI := float64(printDPI)
 	switch format {
@@ -72,12 +83,10 @@ func Render(panels []Panel, format Format) ([]byte, error) {
 	whole := draw.New(page)
 	whole.SetColor(white)
 	whole.Fill(whole.Rectangle.Path())
-	var left vg.Length
 	for i, panel := range panels {
 		panel.extras.dpi = cloudDPI
-		right := left + widths[i]
-		panel.draw(draw.Crop(whole, left+margin, right-size.X-margin, margin, -margin))
-		left = right
+		place := draw.Canvas{Canvas: page, Rectangle: places[i]}
+		panel.draw(draw.Crop(place, margin, -margin, margin, -margin))
 	}
 
 	var file bytes.Buffer

@@ -37,6 +37,7 @@ func noise(random *rand.Rand, columns, rows int) [][]float64 {
 
 func simulatedTests(random *rand.Rand, rows int) (Tests, Genome) {
 	tests := Tests{Effect: "difference in log2 ratio", Where: "in resistant"}
+	tests.Name = func(row int) string { return fmt.Sprint("GENE", row) }
 	var chroms []string
 	var starts []float64
 	for row := range rows {
@@ -45,7 +46,6 @@ func simulatedTests(random *rand.Rand, rows int) (Tests, Genome) {
 			t *= 3
 		}
 		p := math.Erfc(math.Abs(t) / math.Sqrt2)
-		tests.Names = append(tests.Names, fmt.Sprint("GENE", row))
 		tests.PValues = append(tests.PValues, p)
 		tests.Effects = append(tests.Effects, t*(0.1+0.1*random.Float64()))
 		if p < 1e-5 {
@@ -75,7 +75,10 @@ func gallery() map[string][]Panel {
 	byAge := classes
 	byAge.Title = "age"
 	byAge.Trend = columns[0][:samples]
-	heatmap := Heatmap{Title: "τ ≥ 0.5 😀", Rows: tests.Names[:HeatmapRows], Columns: noise(random, samples, HeatmapRows), Classes: classes}
+	heatmap := Heatmap{Title: "τ ≥ 0.5 😀", Columns: noise(random, samples, HeatmapRows), Classes: classes}
+	for row := range HeatmapRows {
+		heatmap.Rows = append(heatmap.Rows, WithGene(fmt.Sprint("P", row), tests.Name(row)))
+	}
 	trend := heatmap
 	trend.Classes = byAge
 

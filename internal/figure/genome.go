@@ -71,8 +71,8 @@ func (g Genome) Empty() bool {
 	return len(g.chromosomes) == 0
 }
 
-// bareChromosome drops the "chr" that only some builds write.
-func bareChromosome(name string) string {
+// BareChromosome drops the "chr" that only some builds write.
+func BareChromosome(name string) string {
 	const prefix = "chr"
 	if len(name) > len(prefix) && strings.EqualFold(name[:len(prefix)], prefix) {
 		return name[len(prefix):]
@@ -82,13 +82,13 @@ func bareChromosome(name string) string {
 
 func compareChromosomes(a, b string) int {
 	rank := func(name string) int {
-		bare := strings.ToUpper(bareChromosome(name))
+		bare := strings.ToUpper(BareChromosome(name))
 		if strings.Trim(bare, "0123456789") == "" {
 			return 0
 		}
 		return cmp.Or(slices.Index([]string{"X", "Y", "M", "MT"}, bare)+1, math.MaxInt)
 	}
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), compareNaturally(bareChromosome(a), bareChromosome(b)), cmp.Compare(a, b))
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), compareNaturally(BareChromosome(a), BareChromosome(b)), cmp.Compare(a, b))
 }
 
 // compareNaturally orders text with its numbers by value, so that 2 comes before 10.
@@ -112,7 +112,7 @@ func (g Genome) Panel(title, y string) Panel {
 	var ticks plot.ConstantTicks
 	free := math.Inf(-1) // where the last name ended
 	for _, each := range g.chromosomes {
-		name := Plain(bareChromosome(each.name))
+		name := Plain(BareChromosome(each.name))
 		middle := (each.left + each.right) / 2
 		half := float64((textWidth(p.X.Tick.Label, name) + 1) / genomeWidth / 2)
 		if middle-half >= free {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -77,17 +78,18 @@ func (c Correlations) Panel() Panel {
 	for i, row := range c.Values {
 		distances[i] = Mapped(row, func(r float64) float64 {
 			if math.IsNaN(r) {
-				return 1
+				return 2 // as far as any can be
 			}
 			return 1 - r
 		})
 		between = append(between, row[:i]...)
 	}
 	low, high := finiteRange(between)
-	if !(low < high) {
-		low = -1
+	if !isFinite(high) {
 		high = 1
 	}
+	const narrowest = 0.04 // Colours should not make much of less.
+	low = min(low, high-narrowest)
 	samples := link(distances)
 	downwards := slices.Clone(samples.leaves)
 	slices.Reverse(downwards)
@@ -103,7 +105,7 @@ func (c Correlations) Panel() Panel {
 	p.Names(&p.Y, table.Pick(c.Classes.Samples, downwards))
 	p.Heading("correlation")
 	for _, share := range []float64{1, 0.75, 0.5, 0.25, 0} {
-		p.Swatch(number(low+share*(high-low), 3), Ramp(share))
+		p.Swatch(withMinus(fmt.Sprintf("%.2f", low+share*(high-low))), Ramp(share))
 	}
 	return p
 }

@@ -10,29 +10,64 @@ const (
 	// more names or panels than fit there is wider.
 	pageWidth = 17 * vg.Centimeter
 
+	// widestRow is the most that panels may take side by side, and still be read when shrunk to a page.
+	widestRow = 20.5 * vg.Centimeter
+
 	// The least room for a panel's data.
-	dataWidth  = 6 * vg.Centimeter
-	dataHeight = 7.5 * vg.Centimeter
+	dataWidth    = 4 * vg.Centimeter
+	soleHeight   = 7.5 * vg.Centimeter
+	sharedHeight = 5.2 * vg.Centimeter // where a figure has several panels
 )
 
-// layOut returns the width of each panel, and the size of the page.
-func layOut(panels []Panel) (widths []vg.Length, page vg.Point) {
+// layOut returns the place of each panel, and the size of the page. Panels stand side by side
+// if they fit, and else one above another.
+func layOut(panels []Panel) (places []vg.Rectangle, page vg.Point) {
+	height := sharedHeight
+	if len(panels) == 1 {
+		height = soleHeight
+	}
+	var sizes []vg.Point
+	var rowWidth vg.Length
 	for _, panel := range panels {
-		size := panel.leastSize()
-		widths = append(widths, size.X)
-		page.X += size.X
+		size := panel.leastSize(height)
+		sizes = append(sizes, size)
+		rowWidth += size.X
+	}
+	if rowWidth > widestRow {
+		return inColumn(sizes)
+	}
+	return inRow(sizes, max(pageWidth-rowWidth, 0))
+}
+
+// inRow shares some spare width equally.
+func inRow(sizes []vg.Point, spare vg.Length) (places []vg.Rectangle, page vg.Point) {
+	for _, size := range sizes {
 		page.Y = max(page.Y, size.Y)
 	}
-	spare := max(pageWidth-page.X, 0)
-	for i := range widths {
-		widths[i] += spare / vg.Length(len(widths))
+	for _, size := range sizes {
+		left := page.X
+		page.X += size.X + spare/vg.Length(len(sizes))
+		places = append(places, vg.Rectangle{Min: vg.Point{X: left}, Max: page})
 	}
-	page.X += spare
-	return widths, page
+	return places, page
+}
+
+func inColumn(sizes []vg.Point) (places []vg.Rectangle, page vg.Point) {
+	page.X = pageWidth
+	for _, size := range sizes {
+		page.X = max(page.X, size.X)
+		page.Y += size.Y
+	}
+	top := page.Y
+	for _, size := range sizes {
+		places = append(places, vg.Rectangle{Min: vg.Point{Y: top - size.Y}, Max: vg.Point{X: page.X, Y: top}})
+		top -= size.Y
+	}
+	return places, page
 }
 
 // leastSize returns the room in which none of a panel's text collides or is cut off.
-func (p Panel) leastSize() vg.Point {
+func (p Panel) leastSize(dataHeight vg.Length) vg.Point {
 	// gonum tells what the title and axes take only by laying them out.
 	trial := draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: pageWidth, Y: pageWidth}}}
 	frame := trial.Size().Sub(p.DataCanvas(trial).Size())

@@ -45,6 +45,16 @@ func (p Panel) Swatch(name string, c color.Color) {
 	p.Label(name, &plotter.Polygon{Color: c})
 }
 
+// ShareLegend returns panels with one legend, the first's, which is moved beside the last.
+func ShareLegend(panels ...Panel) []Panel {
+	shared := panels[0].extras.legend
+	for _, p := range panels {
+		p.extras.legend = nil
+	}
+	panels[len(panels)-1].extras.legend = shared
+	return panels
+}
+
 func legendStyle() text.Style {
 	style := textStyle(tickSize)
 	style.YAlign = text.YTop

@@ -33,13 +33,25 @@ func PlainNames(names []string) []string {
 	return short
 }
 
-// WithGene names a probe or an island together with its genes, if it has any.
+// WithGene names a probe or an island by its genes, if it has any, as in "MLH1 (P000123)".
 func WithGene(name, gene string) string {
-	const longestGenes = 24
 	if gene == "" || gene == name {
-		return Plain(name)
+		return name
 	}
-	return fmt.Sprintf("%s (%s)", Plain(name), shorten(gene, longestGenes))
+	return fmt.Sprintf("%s (%s)", FirstGenes(gene), name)
+}
+
+// FirstGenes keeps the first two of a list of genes that semicolons or commas separate.
+func FirstGenes(list string) string {
+	const most = 2
+	genes := strings.FieldsFunc(list, func(r rune) bool { return r == ';' || r == ',' })
+	for i, gene := range genes {
+		genes[i] = strings.TrimSpace(gene)
+	}
+	if len(genes) > most {
+		genes = append(genes[:most], "…")
+	}
+	return strings.Join(genes, ", ")
 }
 
 func countDistinct(names []string) int {

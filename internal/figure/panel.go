@@ -87,6 +87,16 @@ func (p Panel) Line(name string, x, y []float64, c color.Color, dashes []vg.Leng
 	p.line(name, FinitePoints(x, y), draw.LineStyle{Color: c, Width: lineWidth, Dashes: dashes})
 }
 
+// Series draws the i-th of some lines that have an order. Each is thinner than the one before,
+// so that lines that coincide all stay in sight.
+func (p Panel) Series(i, of int, name string, x, y []float64) {
+	share := 1.0
+	if of > 1 {
+		share = float64(i) / float64(of-1)
+	}
+	p.line(name, FinitePoints(x, y), draw.LineStyle{Color: Ramp(share), Width: vg.Length(3 - 2.1*share)})
+}
+
 // Hairline joins points with a thin line, for one among many.
 func (p Panel) Hairline(x, y []float64, c color.Color) {
 	p.line("", FinitePoints(x, y), draw.LineStyle{Color: c, Width: hairline})

@@ -28,9 +28,6 @@ var (
 	lightGrey = color.RGBA{R: 190, G: 190, B: 190, A: 255}
 	darkGrey  = color.RGBA{R: 45, G: 45, B: 45, A: 255}
 
-	// Series colours the lines of a panel that has several.
-	Series = []color.RGBA{Black, Orange, Sky, Green, Blue, Vermilion, Purple, Grey}
-
 	Dashed = []vg.Length{4, 3}
 )
 

@@ -12,12 +12,14 @@ import (
 // Tests is the outcome of one test on each of many probes or islands. Its slices have an
 // entry for each, in any order.
 type Tests struct {
-	Names   []string // of which the best few are written; a gene, where there is one
 	PValues []float64
 	Effects []float64
 
 	// Called has the rows that are findings.
 	Called []int
+
+	// Name returns what to write beside a row. It is asked only of the best few.
+	Name func(row int) string
 
 	// Effect labels the axis of the effects.
 	Effect string
@@ -67,10 +69,8 @@ func (t Tests) draw(p Panel, x []float64) {
 	p.Y.Min = 0
 	p.Y.Max *= 1.04
 
-	if t.Names != nil {
-		best := t.bestOfEachName(mostNamed)
-		p.Callouts(table.Pick(x, best), table.Pick(y, best), table.Pick(t.Names, best))
-	}
+	best, names := t.bestOfEachName(mostNamed)
+	p.Callouts(table.Pick(x, best), table.Pick(y, best), names)
 }
 
 // significance returns −log10 p. A p-value that has rounded to 0 is drawn level with the least of the others.
@@ -81,16 +81,18 @@ func (t Tests) significance() []float64 {
 }
 
 // bestOfEachName returns the called rows with the least p-values, one for each name.
-func (t Tests) bestOfEachName(most int) []int {
+func (t Tests) bestOfEachName(most int) (rows []int, names []string) {
 	ranked := slices.Clone(t.Called)
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(t.PValues[a], t.PValues[b]) })
-	var best []int
-	named := map[string]bool{}
 	for _, row := range ranked {
-		if len(best) < most && !named[t.Names[row]] {
-			named[t.Names[row]] = true
-			best = append(best, row)
+		if len(rows) == most {
+			break
+		}
+		name := t.Name(row)
+		if !slices.Contains(names, name) {
+			rows = append(rows, row)
+			names = append(names, name)
 		}
 	}
-	return best
+	return rows, names
 }

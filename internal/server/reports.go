@@ -12,7 +12,6 @@ import (
 	"github.com/google/uuid"
 
 	"dmh/internal/analysis"
-	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/memory"
 	"dmh/internal/methods"
@@ -21,110 +20,171 @@ import (
 	"dmh/internal/table"
 )
 
-// results opens a job that has succeeded. Its measurements are loaded only if needed.
-func (s *Server) results(ctx context.Context, id uuid.UUID, lease *memory.Lease) (store.Job, store.Experiment, *analysis.Finished, error) {
+// finishedJob is a job that has succeeded, with its experiment and its method.
+type finishedJob struct {
+	job        store.Job
+	experiment store.Experiment
+	method     analysis.Method
+}
+
+func findFinishedJob(ctx context.Context, id uuid.UUID) (finishedJob, error) {
 	job, err := succeededJob(ctx, id)
 	if err != nil {
-		return job, store.Experiment{}, nil, err
+		return finishedJob{}, err
 	}
 	method, err := methods.Find(job.Method)
 	if err != nil {
-		return job, store.Experiment{}, nil, err
+		return finishedJob{}, err
 	}
-	e, err := s.admit(ctx, job.ExperimentID, lease)
-	return job, e, method.Finished(job.Plan, job.Summary, analysis.Storage{
+	e, err := scope(ctx).Experiment(ctx, job.ExperimentID)
+	return finishedJob{job: job, experiment: e, method: method}, err
+}
+
+// results opens what is stored of a job. As drawings read it, the lease grows by what they
+// need, on top of some bytes that are for other work.
+func (s *Server) results(f finishedJob, lease *memory.Lease, otherBytes int64) *analysis.Finished {
+	return f.method.Finished(f.job.Plan, f.job.Summary, analysis.Storage{
 		Table: func(ctx context.Context, name string) (table.Stored, error) {
-			return scope(ctx).JobTable(ctx, id, name)
+			return scope(ctx).JobTable(ctx, f.job.ID, name)
 		},
-		Experiment: func(ctx context.Context) (*experiment.Experiment, error) { return scope(ctx).Load(ctx, e) },
-	}), err
+		Measurements: func(ctx context.Context) (table.Stored, error) {
+			return scope(ctx).ExperimentData(ctx, f.experiment.ID)
+		},
+		Design: f.experiment.Design,
+		Reserve: func(ctx context.Context, bytes int64) error {
+			return s.reserve(ctx, lease, otherBytes+bytes, s.Limits.MemoryWait)
+		},
+	})
+}
+
+func (f finishedJob) fileName(content ...string) string {
+	return jobFileName(f.experiment, f.job, content...)
 }
 
 func (s *Server) GetJobFigure(ctx context.Context, request GetJobFigureRequestObject) (GetJobFigureResponseObject, error) {
-	lease := s.Memory.Lease()
-	defer lease.Release()
-	_, _, results, err := s.results(ctx, request.ID, lease)
+	f, err := findFinishedJob(ctx, request.ID)
 	if err != nil {
 		return nil, err
 	}
 	name, extension, _ := strings.Cut(request.Figure, ".")
-	format := figure.Format(extension)
-	f, err := results.Method.Figure(name)
+	chosen, err := f.method.Figure(name)
 	if err != nil {
 		return nil, withStatus(http.StatusNotFound, err)
-	} else if format != figure.SVG && format != figure.PNG {
-		return nil, statusErrorf(http.StatusNotFound, "a figure's name ends in .svg or .png")
+	}
+	format := figure.Format(extension)
+	if !slices.Contains(figure.Formats, format) {
+		return nil, statusErrorf(http.StatusNotFound, "a figure's name ends in .svg, .png or .pdf")
+	}
+	subject, err := subjectOf(chosen, request)
+	if err != nil {
+		return nil, err
 	}
 
-	params := request.Params
-	subjects := map[analysis.Subject]*string{
-		analysis.OfSample: params.Sample,
-		analysis.OfArray:  params.Array,
-		analysis.OfProbe:  params.Probe,
-		analysis.OfIsland: params.Island,
-		analysis.OfColumn: params.Column,
-	}
-	for kind, subject := range subjects {
-		if subject != nil && kind != f.Subject {
-			return nil, badRequestf("figure %s does not take the parameter %s", f.Name, kind)
-		}
-	}
-	image, err := f.Render(ctx, results, valueOf(subjects[f.Subject]), format)
+	lease := s.Memory.Lease()
+	defer lease.Release()
+	image, err := chosen.Render(ctx, s.results(f, lease, 0), subject, format)
 	if errors.Is(err, analysis.ErrUnknown) || errors.Is(err, analysis.ErrNothingToDraw) {
 		return nil, withStatus(http.StatusNotFound, err)
 	}
-	return download{name: f.Name, extension: extension, inline: true, write: writing(image)}, err
+	return download{name: f.fileName(chosen.Name, subject), extension: extension, inline: true, write: writing(image)}, err
+}
+
+// subjectOf returns what a request wants a figure to show one of, or "".
+func subjectOf(f analysis.Figure, request GetJobFigureRequestObject) (string, error) {
+	subjects := map[analysis.Subject]*string{
+		analysis.OfSample: request.Params.Sample,
+		analysis.OfArray:  request.Params.Array,
+		analysis.OfProbe:  request.Params.Probe,
+		analysis.OfIsland: request.Params.Island,
+		analysis.OfColumn: request.Params.Column,
+	}
+	for kind, subject := range subjects {
+		if subject != nil && kind != f.Subject {
+			return "", badRequestf("figure %s does not take the parameter %s", f.Name, kind)
+		}
+	}
+	return valueOf(subjects[f.Subject]), nil
 }
 
 func (s *Server) GetJobReport(ctx context.Context, request GetJobReportRequestObject) (GetJobReportResponseObject, error) {
-	r, err := s.report(ctx, request.ID)
+	f, err := findFinishedJob(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	lease := s.Memory.Lease()
+	defer lease.Release()
+	if err := s.reserve(ctx, lease, f.usualReportBytes(), s.Limits.MemoryWait); err != nil {
+		return nil, err
+	}
+	r, err := report.New(ctx, f.reported(), s.results(f, lease, 0))
 	if err != nil {
 		return nil, err
 	}
 	var page bytes.Buffer
 	err = r.WriteHTML(&page)
-	return download{name: "report", extension: "html", inline: true, write: writing(page.Bytes())}, err
+	return download{name: f.fileName("report"), extension: "html", inline: true, write: writing(page.Bytes())}, err
+}
+
+// usualReportBytes is what a report waits for before it starts. It seldom needs more, so a busy
+// server refuses it at once and with a status, and not half-way through a download.
+func (f finishedJob) usualReportBytes() int64 {
+	const (
+		fixed    = 32 << 20
+		perProbe = 300
+	)
+	return min(fixed+perProbe*int64(f.experiment.Probes), f.experiment.WorkingBytes())
 }
 
 func (s *Server) GetJobArchive(ctx context.Context, request GetJobArchiveRequestObject) (GetJobArchiveResponseObject, error) {
-	r, err := s.report(ctx, request.ID)
+	f, err := findFinishedJob(ctx, request.ID)
 	if err != nil {
 		return nil, err
 	}
-	return download{name: "dmh-" + request.ID.String(), extension: "zip", write: func(w io.Writer) error {
-		return r.WriteArchive(ctx, w)
-	}}, nil
+	compress := request.Params.Compress == nil || *request.Params.Compress
+	write := func(w io.Writer) error { return s.writeArchive(ctx, w, f, compress) }
+	return download{name: f.fileName(), extension: "zip", write: write}, nil
 }
 
-func (s *Server) report(ctx context.Context, id uuid.UUID) (*report.Report, error) {
+func (s *Server) writeArchive(ctx context.Context, w io.Writer, f finishedJob, compress bool) error {
 	lease := s.Memory.Lease()
 	defer lease.Release()
-	job, e, results, err := s.results(ctx, id, lease)
+	archive, err := report.OpenArchive(ctx, f.reported(), s.results(f, lease, 0).Storage)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return report.New(ctx, reportedJob(job, e), results)
+	exporting := archive.ExportBytes()
+	if err := s.reserve(ctx, lease, exporting+f.usualReportBytes(), s.Limits.MemoryWait); err != nil {
+		return err
+	}
+	makeReport := func(ctx context.Context) (*report.Report, error) {
+		r, err := report.New(ctx, f.reported(), s.results(f, lease, exporting))
+		if err == nil {
+			lease.Shrink(exporting + r.Bytes()) // A slow download should not keep what drawing took.
+		}
+		return r, err
+	}
+	return archive.Write(ctx, w, compress, makeReport)
 }
 
-func reportedJob(job store.Job, e store.Experiment) report.Job {
+func (f finishedJob) reported() report.Job {
 	return report.Job{
-		ID:         job.ID.String(),
-		ExternalID: valueOf(job.ExternalID),
-		Build:      valueOf(job.Build),
-		FinishedAt: *job.FinishedAt,
-		Findings:   job.Findings,
-		Methods:    job.Methods,
-		Warnings:   slices.Concat(job.Warnings, e.Warnings),
-		TableRows:  job.TableRows,
+		ID:         f.job.ID.String(),
+		ExternalID: valueOf(f.job.ExternalID),
+		Build:      valueOf(f.job.Build),
+		FinishedAt: *f.job.FinishedAt,
+		Findings:   f.job.Findings,
+		Methods:    f.job.Methods,
+		Warnings:   slices.Concat(f.job.Warnings, f.experiment.Warnings),
+		TableRows:  f.job.TableRows,
 		Experiment: report.Experiment{
-			ID:         e.ID.String(),
-			ExternalID: valueOf(e.ExternalID),
-			Name:       e.Name,
-			SHA256:     job.InputSHA256,
-			Probes:     e.Probes,
-			Files:      e.Files,
+			ID:         f.experiment.ID.String(),
+			ExternalID: valueOf(f.experiment.ExternalID),
+			Name:       f.experiment.Name,
+			SHA256:     f.job.InputSHA256,
+			Probes:     f.experiment.Probes,
+			Files:      f.experiment.Files,
 		},
-		Provenance: map[string]any{"job": jobJSON(job), "experiment": experimentJSON(e)},
+		Provenance: map[string]any{"job": jobJSON(f.job), "experiment": experimentJSON(f.experiment)},
 	}
 }
 

@@ -1,17 +1,10 @@
 package probewise
 
 import (
-	"cmp"
-	"fmt"
-
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/figure"
-	"dmh/internal/table"
 )
-
-// heatmapLoci is as many as can be named legibly.
-const heatmapLoci = 36
 
 // Measure is what a method compares between the classes.
 type Measure struct {
@@ -20,46 +13,61 @@ type Measure struct {
 	// IsScore says that it runs from −1 (unmethylated) to 1 (methylated).
 	IsScore bool
 
-	// Read returns a column per sample, and the probes' names.
-	Read func(s *analysis.Source) (columns [][]float64, probes []string)
+	// Read returns a column per sample, with its values at some rows of [analysis.Source.ProbeNames].
+	Read func(s *analysis.Source, rows []int) [][]float64
 }
 
 // LogRatios is the measure of most methods.
-var LogRatios = Measure{
-	Label: "log2 ratio",
-	Read: func(s *analysis.Source) ([][]float64, []string) {
-		return s.Ratios(), s.Study().Data.Probes.Names
-	},
-}
+var LogRatios = Measure{Label: "log2 ratio", Read: (*analysis.Source).RatiosAt}
 
 // Figures shows a method's table loci: the best of them together, and any one alone.
 func (m Measure) Figures() []analysis.Figure {
+	values := "log2 ratios, less each probe's mean,"
+	if m.IsScore {
+		values = "methylation scores"
+	}
 	return []analysis.Figure{{
-		Name: "heatmap", Title: "The best loci", Draw: m.drawHeatmap, Applies: hasLoci,
-		Caption: "Vermilion is more methylated, and blue less. Samples and loci are clustered by average linkage; " +
-			"the top bar shows each sample's class. These loci were chosen for separating the classes, so that they do is no further evidence.",
+		Name: "heatmap", Title: "Heatmap of the best loci", Draw: m.drawHeatmap, Applies: hasLoci,
+		Caption: "The " + values + " of the highest-ranked loci (rows) in each sample (columns). " + analysis.HeatmapCaption,
 	}, {
-		Name: "locus", Title: "One locus", Subject: analysis.OfProbe, Draw: m.drawLocus, Applies: hasLoci,
-		Caption: "One probe in every sample. A sample without a point has no usable spots there.",
+		Name: "locus", Title: "One locus in every sample", Subject: analysis.OfProbe, Draw: m.drawLocus, Applies: hasLoci,
+		Caption: "The " + m.Label + " of one probe in each sample, where higher values mean more methylation. " +
+			"A sample without a point had no usable spot at this probe.",
 	}}
 }
 
+// hasLoci is true of a summary that does not count the loci.
 func hasLoci(job *analysis.Finished) bool {
 	return job.Number("loci") != 0 && job.Summary["compared"] != false
 }
 
+// bestLoci returns the start of the table loci, and its probes' rows.
+func bestLoci(s *analysis.Source) (analysis.Rows, []int) {
+	loci := s.Top(analysis.LociTable, figure.HeatmapRows)
+	s.Need(loci.Len() > 0, "the job has no loci")
+	return loci, analysis.RowsOf(loci.Texts(experiment.ColumnProbe), s.ProbeNames())
+}
+
 func (m Measure) drawLocus(s *analysis.Source, probe string) []figure.Panel {
+	// The first of the rows is drawn. Asking for all the heatmap's lets a report read them once.
+	var rows []int
 	if probe == "" {
-		probe = cmp.Or(s.Read(analysis.LociTable).Texts(experiment.ColumnProbe)...)
-		s.Need(probe != "", "the job has no loci")
+		_, rows = bestLoci(s)
+	} else {
+		rows = []int{s.Choose(analysis.OfProbe, probe, s.ProbeNames())}
 	}
-	columns, probes := m.Read(s)
-	row := s.Choose(analysis.OfProbe, probe, probes)
+	columns := m.Read(s, rows)
+	about := s.Annotation(rows[:min(len(rows), 1)])
 	if s.Failed() {
 		return nil
 	}
-	p := figure.NewPanel("Probe "+figure.Plain(probe), "", m.Label+" (higher is more methylated)")
-	s.Classes().BySample(p, func(sample int) []float64 { return columns[sample][row : row+1] })
+
+	title := "Probe " + figure.Plain(about.Text(experiment.ColumnProbe, 0))
+	if gene := about.Text(experiment.ColumnGene, 0); gene != "" {
+		title += ", " + figure.Plain(figure.FirstGenes(gene))
+	}
+	p := figure.NewPanel(title, "", m.Label)
+	s.Classes().BySample(p, func(sample int) []float64 { return columns[sample][:1] })
 	if m.IsScore {
 		p.Y.Min = -1
 		p.Y.Max = 1
@@ -68,24 +76,17 @@ func (m Measure) drawLocus(s *analysis.Source, probe string) []figure.Panel {
 }
 
 func (m Measure) drawHeatmap(s *analysis.Source, _ string) []figure.Panel {
-	loci := s.Read(analysis.LociTable).Texts(experiment.ColumnProbe)
-	s.Need(len(loci) > 0, "the job has no loci")
+	loci, rows := bestLoci(s)
+	columns := m.Read(s, rows)
 	if s.Failed() {
 		return nil
 	}
-	title := fmt.Sprintf("All loci (%d)", len(loci))
-	if len(loci) > heatmapLoci {
-		title = fmt.Sprintf("The best %d of %d loci", heatmapLoci, len(loci))
-		loci = loci[:heatmapLoci]
-	}
-	columns, probes := m.Read(s)
-	if s.Failed() {
-		return nil
-	}
-	heatmap := figure.Heatmap{Title: title, Rows: loci, Classes: s.Classes(), OfScores: m.IsScore}
-	rows := analysis.RowsOf(loci, probes)
-	for _, column := range columns {
-		heatmap.Columns = append(heatmap.Columns, table.Pick(column, rows))
+	heatmap := figure.Heatmap{
+		Title:    loci.HeatmapTitle("loci"),
+		Rows:     loci.NamesWithGenes(experiment.ColumnProbe),
+		Columns:  columns,
+		Classes:  s.Classes(),
+		OfScores: m.IsScore,
 	}
 	return []figure.Panel{heatmap.Panel()}
 }

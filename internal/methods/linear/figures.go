@@ -3,8 +3,10 @@ package linear
 import (
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/probewise"
+	"dmh/internal/experiment"
 )
 
 func figures() []analysis.Figure {
-	return probewise.LogRatios.Figures()
+	tests := analysis.TestTable{Name: analysis.ScoresTable, Unit: experiment.ColumnProbe, Means: meansGroup}
+	return append(tests.Figures(), probewise.LogRatios.Figures()...)
 }

@@ -26,16 +26,16 @@ const (
 var smoothing = []float64{1.0 / 64, 6.0 / 64, 15.0 / 64, 20.0 / 64, 15.0 / 64, 6.0 / 64, 1.0 / 64}
 
 func drawDensities(s *analysis.Source, _ string) []figure.Panel {
-	study := s.Study()
-	stored := s.Read(ratiosName)
-	if s.Failed() {
+	rows := stats.Subset(s.ProbeNames(), densityProbes)
+	before := make([][]float64, len(s.Samples))
+	s.EachSample(func(sample int, study *analysis.Study) error {
+		before[sample] = present(measuredRatios(study, study.Samples[0], rows))
 		return nil
-	}
-	rows := stats.Subset(study.Data.Probes.Names, densityProbes)
-	var before, after [][]float64
+	})
+	stored := s.RowsAt(ratiosName, rows)
+	var after [][]float64
 	for _, sample := range s.Samples {
-		before = append(before, present(measuredRatios(study, sample, rows)))
-		after = append(after, present(table.Pick(table.Floats(stored.Values(analysis.SamplesGroup, sample.Name)), rows)))
+		after = append(after, present(table.Floats(stored.Values(analysis.SamplesGroup, sample.Name))))
 	}
 	low, high := commonRange(slices.Concat(before, after))
 	s.Need(low < high, "the ratios do not vary")
@@ -46,17 +46,15 @@ func drawDensities(s *analysis.Source, _ string) []figure.Panel {
 	title := "After normalisation (" + s.Params.Text(analysis.NormalizationParam) + ")"
 	left := figure.NewPanel("As measured", "log2 ratio", "density")
 	right := figure.NewPanel(title, "log2 ratio", "density")
-	classes := colouring(s, experiment.Names(s.Samples), design.ClassColumn)
-	for sample, colour := range classes.Colors() {
+	classes := s.Classes()
+	for sample, own := range classes.Colors() {
 		x, y := density(before[sample], low, high)
-		left.Hairline(x, y, colour)
+		left.Hairline(x, y, own)
 		x, y = density(after[sample], low, high)
-		right.Hairline(x, y, colour)
+		right.Hairline(x, y, own)
 	}
 	classes.Legend(right)
-	top := max(left.Y.Max, right.Y.Max)
-	left.Y.Max = top
-	right.Y.Max = top
+	figure.ShareY(left, right)
 	return []figure.Panel{left, right}
 }
 

@@ -10,9 +10,10 @@ import (
 
 func figures() []analysis.Figure {
 	return append([]analysis.Figure{{
-		Name: "errors", Title: "Errors by shrinkage", Draw: drawErrors,
-		Caption: "A higher threshold keeps fewer probes. The one chosen is the highest with the fewest errors in cross-validation; " +
-			"errors on the training samples are optimistic.",
+		Name: "errors", Title: "Choice of PAM's threshold", Draw: drawErrors,
+		Caption: "Misclassified samples and the number of probes that remain, against the threshold by which the class centroids are shrunk. " +
+			"The dashed line is the chosen threshold: the highest with the fewest errors in cross-validation. " +
+			"Since it was chosen on this curve, the curve understates the errors to expect in new samples.",
 	}}, probewise.LogRatios.Figures()...)
 }
 
@@ -31,7 +32,7 @@ func drawErrors(s *analysis.Source, _ string) []figure.Panel {
 
 	probes := figure.NewPanel("Surviving probes", x, "probes (log scale)")
 	probes.Line("", thresholds, figure.Mapped(path.Numbers("surviving"), math.Log10), figure.Green, nil)
-	probes.Y.Tick.Marker = figure.TicksAt(math.Log10, 1, 10, 100, 1000, 10_000, 100_000)
+	probes.Y.Tick.Marker = figure.PowersOfTen()
 	probes.Vertical("", s.Number("threshold"), figure.Black)
 	return []figure.Panel{errs, probes}
 }

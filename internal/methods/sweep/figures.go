@@ -1,84 +1,155 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/gonum/stat"
 
 	"dmh/internal/analysis"
 	"dmh/internal/figure"
 	"dmh/internal/stats"
+	"dmh/internal/table"
 )
 
 func figures() []analysis.Figure {
 	return []analysis.Figure{{
-		Name: "sweep", Title: "Separation by quantile", Draw: drawSweep,
-		Caption: "How well the score tells the known methylated genes from the unmethylated ones, with a line for each p-value cut-off. Higher is better in all three.",
+		Name: "sweep", Title: "Separation of known genes by quantile", Draw: drawSweep,
+		Caption: "How well the island score separates genes known to be methylated from genes known to be unmethylated, " +
+			"against the quantile τ that was fitted. Each line is one p-value cut-off, and higher is better in every panel. " +
+			"Squares mark the quantile with the highest mean AUC, or all that tie for it. " +
+			"The dashed line is the best that a fixed rule (log ratio above 1.5) achieves.",
 	}, {
-		Name: "roc", Title: "ROC curves", Draw: drawROC,
-		Caption: "A curve for each quantile, at the first p-value cut-off. The nearer the top left corner, the better; the diagonal is chance.",
+		Name: "roc", Title: "ROC curves of known genes", Draw: drawROC,
+		Caption: "The share of known methylated genes against the share of known unmethylated genes that are called as the threshold " +
+			"on the island score falls, for each quantile τ. Quantiles whose curves are identical share a line. The diagonal is chance.",
 	}}
 }
 
-// only returns values where keys equals key, and NaN elsewhere.
-func only(values, keys []float64, key float64) []float64 {
-	kept := slices.Clone(values)
-	for i := range kept {
-		if keys[i] != key {
-			kept[i] = math.NaN()
-		}
+// rowsBy returns a column's distinct values in rising order, and the rows that have each.
+func rowsBy(column []float64) (values []float64, rows map[float64][]int) {
+	rows = map[float64][]int{}
+	for row, value := range column {
+		rows[value] = append(rows[value], row)
 	}
-	return kept
-}
-
-func distinct(values []float64) []float64 {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
+	return slices.Sorted(maps.Keys(rows)), rows
 }
 
 func drawSweep(s *analysis.Source, _ string) []figure.Panel {
-	evaluation, rule := s.Read("evaluation"), s.Read("rule")
+	evaluation := s.Read(evaluationTable)
+	rule := s.Read(ruleTable)
 	if s.Failed() {
 		return nil
 	}
-	evaluation.Table = evaluation.Pick(ascending(evaluation.Numbers("tau")))
-	var panels []figure.Panel
-	for i, measure := range [][2]string{{"auc", "area under the ROC curve"}, {"mean_diff", "difference of the mean scores"}, {"t_stat", "t statistic"}} {
-		p, cutoffs := figure.NewPanel("", "quantile τ", measure[1]), evaluation.Numbers("p_cutoff")
-		legend := func(name string) string { return map[bool]string{true: name}[i == 2] }
-		for k, cutoff := range distinct(cutoffs) {
-			y := only(evaluation.Numbers(measure[0]), cutoffs, cutoff)
-			p.Line(legend(fmt.Sprintf("p < %g", cutoff)), evaluation.Numbers("tau"), y, figure.Series[k%len(figure.Series)], nil)
-			p.Marks("", evaluation.Numbers("tau"), y, figure.Series[k%len(figure.Series)], draw.CircleGlyph{})
-		}
-		if best := stats.AppendPresent(nil, rule.Numbers(measure[0])); len(best) > 0 {
-			p.Horizontal(legend("best 1.5 rule"), slices.Max(best), figure.Grey)
-		}
-		panels = append(panels, p)
+	auc := measurePanel(evaluation, rule, "auc", "area under the ROC curve (AUC)")
+	difference := measurePanel(evaluation, rule, "mean_diff", "difference of the mean scores")
+	t := measurePanel(evaluation, rule, "t_stat", "t statistic")
+
+	taus, means := bestQuantiles(evaluation)
+	best := "best mean AUC"
+	if len(taus) > 1 {
+		best = fmt.Sprintf("%d tie for the best mean AUC", len(taus))
 	}
-	return panels
+	auc.Marks(best, taus, means, figure.Vermilion, figure.OpenSquare)
+	return figure.ShareLegend(auc, difference, t)
 }
 
-func ascending(values []float64) (rows []int) {
-	for _, v := range new(stats.Sorter).Sort(values) {
-		rows = append(rows, int(v.Row))
+// measurePanel draws one column of the evaluation against the quantile.
+func measurePanel(evaluation, rule analysis.Rows, column, label string) figure.Panel {
+	p := figure.NewPanel("", "quantile τ", label)
+	p.X.Tick.Marker = figure.RoundTicks{Most: 5}
+	taus := evaluation.Numbers("tau")
+	cutoffs, rowsOf := rowsBy(evaluation.Numbers("p_cutoff"))
+	for i, cutoff := range cutoffs {
+		rows := rowsOf[cutoff]
+		slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(taus[a], taus[b]) })
+		x := table.Pick(taus, rows)
+		y := table.Pick(evaluation.Numbers(column), rows)
+		p.Series(i, len(cutoffs), fmt.Sprintf("p < %g", cutoff), x, y)
+		if len(rows) == 1 {
+			p.Marks("", x, y, figure.Black, figure.Circle)
+		}
 	}
-	return rows
+	ofRule := stats.AppendPresent(nil, rule.Numbers(column))
+	if len(ofRule) > 0 {
+		p.Horizontal("best fixed rule", slices.Max(ofRule), figure.Grey)
+	}
+	return p
+}
+
+// bestQuantiles returns those whose mean AUC over the cut-offs is the highest, with that mean.
+func bestQuantiles(evaluation analysis.Rows) (taus, means []float64) {
+	const rounding = 1e-12 // by which equal means may differ
+	all, rowsOf := rowsBy(evaluation.Numbers("tau"))
+	highest := math.Inf(-1)
+	for _, tau := range all {
+		mean := stat.Mean(table.Pick(evaluation.Numbers("auc"), rowsOf[tau]), nil)
+		means = append(means, mean)
+		if mean > highest {
+			highest = mean
+		}
+	}
+	best := analysis.Where(means, func(mean float64) bool { return mean >= highest-rounding })
+	return table.Pick(all, best), table.Pick(means, best)
+}
+
+// curve is the ROC curve of one quantile, or of several that tie at every point.
+type curve struct {
+	taus     []float64
+	fpr, tpr []float64
 }
 
 func drawROC(s *analysis.Source, _ string) []figure.Panel {
-	roc := s.Read("roc")
+	roc := s.Read(rocTable)
 	s.Need(roc.Len() > 0, "the job has no curves")
 	if s.Failed() {
 		return nil
 	}
 	cutoff := roc.Numbers("p_cutoff")[0]
-	p := figure.NewPanel(fmt.Sprintf("ROC curves at p < %g", cutoff), "share of the unmethylated genes called", "share of the methylated genes called")
+	_, rowsOf := rowsBy(roc.Numbers("p_cutoff"))
+	roc.Table = roc.Pick(rowsOf[cutoff])
+
+	title := fmt.Sprintf("ROC curves at p < %g", cutoff)
+	p := figure.NewPanel(title, "share of the unmethylated genes called", "share of the methylated genes called")
 	p.Line("", []float64{0, 1}, []float64{0, 1}, figure.Grey, figure.Dashed)
-	for k, tau := range distinct(roc.Numbers("tau")) {
-		y := only(only(roc.Numbers("tpr"), roc.Numbers("p_cutoff"), cutoff), roc.Numbers("tau"), tau)
-		p.Line(fmt.Sprintf("τ = %g", tau), roc.Numbers("fpr"), y, figure.Series[k%len(figure.Series)], nil)
+	curves := distinctCurves(roc)
+	for i, c := range curves {
+		name := "τ = " + analysis.Series(c.taus)
+		if len(c.taus) > 1 {
+			name += " (tied)"
+		}
+		p.Series(i, len(curves), name, c.fpr, c.tpr)
 	}
 	return []figure.Panel{p}
+}
+
+func distinctCurves(roc analysis.Rows) []curve {
+	var curves []curve
+	taus, rowsOf := rowsBy(roc.Numbers("tau"))
+	for _, tau := range taus {
+		fpr, tpr := corners(table.Pick(roc.Numbers("fpr"), rowsOf[tau]), table.Pick(roc.Numbers("tpr"), rowsOf[tau]))
+		same := slices.IndexFunc(curves, func(c curve) bool { return slices.Equal(c.fpr, fpr) && slices.Equal(c.tpr, tpr) })
+		if same < 0 {
+			curves = append(curves, curve{taus: []float64{tau}, fpr: fpr, tpr: tpr})
+		} else {
+			curves[same].taus = append(curves[same].taus, tau)
+		}
+	}
+	return curves
+}
+
+// corners drops the points within a level or an upright stretch, so that curves that look alike are equal.
+func corners(x, y []float64) (keptX, keptY []float64) {
+	for i := range x {
+		isInner := i > 0 && i < len(x)-1
+		if isInner && (x[i-1] == x[i+1] || y[i-1] == y[i+1]) {
+			continue
+		}
+		keptX = append(keptX, x[i])
+		keptY = append(keptY, y[i])
+	}
+	return keptX, keptY
 }
