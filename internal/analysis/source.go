@@ -106,7 +106,7 @@ func (s *Source) Classes() figure.Classes {
 		classes.Trend = numbersIn(classes.Of)
 		return classes
 	}
-	return s.groupedBy(cmp.Or(s.Params.Text(FactorParam), classColumn))
+	return s.groupedBy(cmp.Or(s.Params.Text(FactorParam), design.ClassColumn))
 }
 
 // ClassesBy colours the samples by a column of their sheet. One of many different numbers is a trend.
@@ -119,18 +119,16 @@ func (s *Source) ClassesBy(column string) figure.Classes {
 	return classes
 }
 
-const classColumn = "class"
-
 func (s *Source) groupedBy(column string) figure.Classes {
 	classes := figure.Classes{Samples: experiment.Names(s.Samples), Of: make([]string, len(s.Samples)), Title: column}
-	if column == classColumn {
+	if column == design.ClassColumn {
 		classes.Title = ""
 		classes.Baseline = s.BaselineClass
 		classes.Case = s.CaseClass
 	}
 	levels, indices := design.Levels(s.Samples, column)
 	for i, level := range indices {
-		if column == classColumn && s.Compares() {
+		if column == design.ClassColumn && s.Compares() {
 			classes.Of[i] = s.Samples[i].Class // Compared classes are matched letter for letter.
 		} else if level >= 0 {
 			classes.Of[i] = levels[level]

@@ -33,7 +33,8 @@ func withHostileNames(e *experiment.Experiment) *experiment.Experiment {
 	}
 	e.Arrays = arrays
 	for i, sample := range e.Samples {
-		e.Samples[i].Name, e.Samples[i].Class = inHeader+sample.Name, hostile+sample.Class
+		e.Samples[i].Name = inHeader + sample.Name
+		e.Samples[i].Class = hostile + sample.Class
 	}
 	for _, names := range [][]string{e.Probes.Names, e.Probes.Gene, e.Probes.Island} {
 		for i := range names {
@@ -47,7 +48,8 @@ func withHostileNames(e *experiment.Experiment) *experiment.Experiment {
 func svgTexts(t *testing.T, svg string) string {
 	t.Helper()
 	var texts strings.Builder
-	for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
+	decoder := xml.NewDecoder(strings.NewReader(svg))
+	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return texts.String()
@@ -65,31 +67,36 @@ func TestEveryMethodsFiguresReportAndArchiveKeepNamesAsText(t *testing.T) {
 	h := start(t)
 	simulation, err := simulate.Islands{Seed: 1, Islands: 250, Samples: 6, Hyper: 0.2, Intensities: true}.Simulate()
 	require.NoError(t, err)
-	digestion, islands := h.store(withHostileNames(small(t))), h.store(withHostileNames(simulation.Experiment))
+	digestion := h.store(withHostileNames(small(t)))
+	islands := h.store(withHostileNames(simulation.Experiment))
 	gene := func(n int) string { return fmt.Sprintf("%sGENE%05d", hostile, n) }
 
 	for _, method := range decode[api.MethodList](t, h.get("/v1/methods")).Items {
-		e, given := digestion, params{"baseline": hostile + "sensitive"}
+		e := digestion
+		given := params{"baseline": hostile + "sensitive"}
 		switch method.Name {
-		case "quantile":
+		case "quantile", "linear":
 			e = islands
 		case "quantile-sweep":
-			e, given = islands, params{"methylated": []string{gene(1), gene(2)}, "unmethylated": []string{gene(3), gene(4), hostile + "?"}}
+			e = islands
+			given = params{"methylated": []string{gene(1), gene(2)}, "unmethylated": []string{gene(3), gene(4), hostile + "?"}}
+		case "overview":
+			given = params{}
 		case "compare":
 			given["bootstraps"] = 10
 		}
 		job := h.run(e, method.Name, given)
 
-		require.NotEmpty(t, method.Figures)
+		require.NotEmpty(t, job.Figures, method.Name)
 		all := ""
-		for _, figure := range method.Figures {
-			svg := h.get(jobPath(job) + "/plots/" + figure.Name + ".svg")
+		for _, figure := range job.Figures {
+			svg := h.get(jobPath(job) + "/plots/" + figure + ".svg")
 			assert.Equal(t, strings.Count(svg, "<image "), strings.Count(svg, `preserveAspectRatio="none"`))
 			all += svgTexts(t, svg)
 		}
 		assert.NotContains(t, all, "NaN", method.Name)
 		assert.Equal(t, method.Name != "quantile-sweep", strings.Contains(all, `=<script>&"'`), method.Name)
-		_, err := png.Decode(strings.NewReader(h.get(jobPath(job) + "/plots/" + method.Figures[0].Name + ".png")))
+		_, err := png.Decode(strings.NewReader(h.get(jobPath(job) + "/plots/" + job.Figures[0] + ".png")))
 		require.NoError(t, err)
 
 		archive := h.get(jobPath(job) + "/archive")
@@ -100,15 +107,15 @@ func TestEveryMethodsFiguresReportAndArchiveKeepNamesAsText(t *testing.T) {
 			require.NoError(t, err)
 			return string(content)
 		}
-		assert.Len(t, files.File, 2+len(method.Figures)+len(method.Tables))
+		assert.Len(t, files.File, 2+len(job.Figures)+len(job.Tables))
 		assert.Equal(t, job.ID, decode[struct{ Job api.Job }](t, read("provenance.json")).Job.ID)
 		report := h.get(jobPath(job) + "/report")
 		assert.Equal(t, report, read("report.html"))
 		assert.Contains(t, report, "&lt;script&gt;")
 		assert.NotRegexp(t, `<script|(src|href)="[^d]|\{[a-z_]+\}|NaN<`, report, method.Name)
 
-		for _, table := range method.Tables {
-			for _, row := range parseTSV(t, read(table.Name+".tsv")) {
+		for table := range job.Tables {
+			for _, row := range parseTSV(t, read(table+".tsv")) {
 				for header, cell := range row {
 					require.False(t, strings.HasPrefix(cell, "=") || strings.HasPrefix(header, "=") || strings.HasPrefix(cell, "'-"), "%s: %q", header, cell)
 				}

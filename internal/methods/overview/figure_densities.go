@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"dmh/internal/analysis"
-	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/stats"

@@ -79,8 +79,8 @@ func farthestFirst(x, y []float64) []int {
 
 // defaultColumn is the class, or else the column that best explains a component, if there is one.
 func defaultColumn(s *analysis.Source, columns []string) string {
-	if slices.Contains(columns, "class") {
-		return "class"
+	if slices.Contains(columns, design.ClassColumn) {
+		return design.ClassColumn
 	}
 	return s.Top(associationsName, 1).Text("column", 0)
 }
