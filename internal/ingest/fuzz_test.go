@@ -23,7 +23,8 @@ func holds(t *testing.T, u upload) {
 		return
 	}
 	e := first.Experiment
-	wide, sheet := asText(t, e.Wide()), asText(t, experiment.Sheet(e.Samples))
+	wide := asText(t, e.Wide())
+	sheet := asText(t, experiment.Sheet(e.Samples))
 	again, err := upload{tables: []string{wide}, sheet: sheet, opts: ingest.Options{Scale: e.Scale, Decimal: "point"}}.read()
 	if err != nil && strings.Contains(err.Error(), "looks log2") && first.Origins[0].Format != "wide" {
 		return // A scan is raw even if all its spots are dark.
@@ -60,6 +61,30 @@ func FuzzScans(f *testing.F) {
 	})
 }
 
+// FuzzGEO covers SOFT files, series matrices, and the tables of samples and platforms.
+func FuzzGEO(f *testing.F) {
+	f.Add(family, "", "", "state")
+	f.Add(family+softSample("GSM3", "GPL1", "x", "2|1|-1 / 4|1|2"), "", tsv("sample|log_ratio|direction / P|GSM1|reference/test"), "")
+	f.Add(matrix(`!Sample_characteristics_ch1|"a: b"|"a: c" / !Sample_platform_id|GPL1|GPL1`, "1|-1|2 / 2|1|-2"), platform, "", "a")
+	f.Add(tsv("ID_REF|VALUE|SD / 1|-1|2 / 2|1|2"), platformTable, tsv("file|sample / data1|A"), "")
+	f.Add("^SAMPLE=GSM1\n"+tsv("ID_REF|VALUE / 1|-1"), tsv("ID|CHROMOSOME|RANGE_START|block / 1|chr1|5|2"), "", "")
+	f.Fuzz(func(t *testing.T, data, probes, sheet, classColumn string) {
+		options := with(asLog2, func(o *ingest.Options) { o.ClassColumn = classColumn })
+		holds(t, upload{tables: []string{data}, probes: probes, sheet: sheet, opts: options})
+	})
+}
+
+// FuzzNimbleGen covers pair and xys files, with .ndf and .pos files and their sheets.
+func FuzzNimbleGen(f *testing.F) {
+	f.Add(pairGreen, pairRed, pos, "")
+	f.Add(pairGreen, pairRed, ndf, tsv("sample|FileNameCy3|FileNameCy5|cy5 / A|a|b|reference"))
+	f.Add(xysGreen, xysRed, ndf, tsv("CHIP_ID|SAMPLE / 77|A"))
+	f.Add(xysGreen, pairRed, ndf, tsv("Source Name|Label|Assay Name|Array Data File / test|Cy5|h|b / p|Cy3|h|a / q|Cy3|h|a"))
+	f.Fuzz(func(t *testing.T, a, b, probes, sheet string) {
+		holds(t, upload{named: map[string]string{"a": a, "b": b}, probes: probes, sheet: sheet, opts: cy5Test})
+	})
+}
+
 // FuzzAnnotation covers probes, islands and genes files, and lists of probes.
 func FuzzAnnotation(f *testing.F) {
 	f.Add("", bed, refFlat, "in,p*")
@@ -69,7 +94,7 @@ func FuzzAnnotation(f *testing.F) {
 	})
 }
 
-// FuzzArchives covers gzip, zip and tar as bytes, and workbooks as their XML, which
+// FuzzArchives covers gzip, bzip2, zip and tar as bytes, and workbooks as their XML, which
 // changed bytes would never get past the checksums to.
 func FuzzArchives(f *testing.F) {
 	const worksheet = `<worksheet><sheetData><row r="2"><c r="A2" t="s"><v>0</v></c><c t="inlineStr"><is><t>A</t></is></c></row>` +
@@ -77,8 +102,11 @@ func FuzzArchives(f *testing.F) {
 	f.Add(gzipped(clean), worksheet)
 	f.Add(labfiles.Zip(f, "a", clean, "b", gzipped(cleanSheet)), worksheet)
 	f.Add(tarred(f, "a", clean), worksheet)
+	f.Add(string(bzipped), worksheet)
 	f.Fuzz(func(t *testing.T, archive, worksheet string) {
 		holds(t, one(archive))
+		_, err := ingest.Identify("", strings.NewReader(archive))
+		require.NoError(t, err)
 		holds(t, one(labfiles.Zip(t,
 			"xl/workbook.xml", `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>`,
 			"_rels/.rels", `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"><Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>`,

@@ -127,7 +127,8 @@ func hasNames(h delimited.Heading) bool {
 	return h.HasAny(header.ProbeKeys...) || h.HasAny("id") || h.Column("name") == 0
 }
 
-// hasMeasurements lets a table of probes have one other column of numbers, such as their GC content.
+// hasMeasurements lets a table of probes have one other column of numbers, such as their GC
+// content, unless that has the negative ones of log ratios.
 func hasMeasurements(h delimited.Heading) bool {
 	if slices.ContainsFunc(h.Cells, header.NamesField) {
 		return true
@@ -136,9 +137,13 @@ func hasMeasurements(h delimited.Heading) bool {
 	var annotations, numbers int
 	for column, key := range h.Keys {
 		isNumber := func(row []string) bool { return column < len(row) && delimited.IsNumber(row[column]) }
-		if header.IsAnnotation(key) {
+		isNegative := func(row []string) bool { return isNumber(row) && row[column][0] == '-' }
+		switch {
+		case header.IsAnnotation(key):
 			annotations++
-		} else if slices.ContainsFunc(rows, isNumber) {
+		case slices.ContainsFunc(rows, isNegative):
+			return true
+		case slices.ContainsFunc(rows, isNumber):
 			numbers++
 		}
 	}

@@ -117,10 +117,17 @@ func (f *failOnce) Read([]byte) (int, error) {
 }
 
 // endless repeats a text for ever.
-type endless string
+type endless struct {
+	text string
+	read int
+}
 
-func (e endless) Read(p []byte) (int, error) {
-	return copy(p, strings.Repeat(string(e), len(p)/len(e))), nil
+func (e *endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = e.text[(e.read+i)%len(e.text)]
+	}
+	e.read += len(p)
+	return len(p), nil
 }
 
 func TestEndlessInputStopsAtALimit(t *testing.T) {
@@ -140,7 +147,7 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 	} {
 		limits := ingest.DefaultLimits()
 		test.limit(&limits)
-		_, err := ingest.NewUpload(limits).Add(t.Context(), ingest.Data, "data", io.MultiReader(strings.NewReader(test.start), endless(test.repeated)))
+		_, err := ingest.NewUpload(limits).Add(t.Context(), ingest.Data, "data", io.MultiReader(strings.NewReader(test.start), &endless{text: test.repeated}))
 		var refusal *ingest.Error
 		require.ErrorAs(t, err, &refusal, want)
 		assert.Contains(t, refusal.Error(), want)

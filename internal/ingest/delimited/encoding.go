@@ -62,11 +62,7 @@ func (t *Text) Clean(cell string) (string, error) {
 	if text != cell {
 		t.recoded.CompareAndSwap(nil, new(text))
 	}
-	return trim(text), nil
-}
-
-func trim(cell string) string {
-	return table.Unguard(strings.TrimSpace(cell))
+	return table.Unguard(strings.TrimSpace(text)), nil
 }
 
 // isPlain reports whether [Text.Clean] would certainly leave a cell as it is.

@@ -163,7 +163,7 @@ func SplitLine(line string, separator byte) []string {
 	s.next([]byte(line))
 	cells := make([]string, s.row.Filled())
 	for i := range cells {
-		cells[i] = trim(s.row.Seen(i))
+		cells[i] = s.row.Value(i)
 	}
 	return cells
 }
