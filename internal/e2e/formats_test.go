@@ -103,7 +103,10 @@ func TestRealSheets(t *testing.T) {
 // asScans gives each array backgrounds, and swaps the dyes of every second one.
 func asScans(e *experiment.Experiment, write func(labfiles.Scan) string) (files []string, sheet string) {
 	random := rand.New(rand.NewPCG(1, 1))
-	raw := map[experiment.Scale]func(float64) float64{experiment.Log2: math.Exp2, experiment.Raw: math.Abs}[e.Scale]
+	raw := math.Abs
+	if e.Scale == experiment.Log2 {
+		raw = math.Exp2
+	}
 	sheet = "file\tsample\tclass\tcy5\tcy3\n"
 	for i, id := range e.ArrayIDs() {
 		dyes := e.Kind.Channels()
@@ -114,7 +117,8 @@ func asScans(e *experiment.Experiment, write func(labfiles.Scan) string) (files 
 		for k, channel := range dyes {
 			for _, v := range e.Arrays[id].Values[channel] {
 				b := float64(40 + random.IntN(200))
-				foreground[k], background[k] = append(foreground[k], b*raw(v)), append(background[k], b)
+				foreground[k] = append(foreground[k], b*raw(v))
+				background[k] = append(background[k], b)
 			}
 		}
 		name := fmt.Sprintf("slide%02d.gpr", i)
@@ -130,7 +134,8 @@ func asScans(e *experiment.Experiment, write func(labfiles.Scan) string) (files 
 func TestPaperDataAsLabsHaveIt(t *testing.T) {
 	e := reference.A2780(t)
 	h := start(t)
-	wide, samples := labfiles.TSV(t, e.Wide().Columns), labfiles.TSV(t, experiment.Sheet(e.Samples).Columns)
+	wide := labfiles.TSV(t, e.Wide().Columns)
+	samples := labfiles.TSV(t, experiment.Sheet(e.Samples).Columns)
 	var controls []string
 	for row, isControl := range e.Probes.Control {
 		if isControl {
