@@ -67,7 +67,8 @@ func (o outcome) effectColumns() []table.Column {
 	switch o.design.Kind {
 	case design.Factor:
 		for i, group := range o.design.Groups {
-			columns = append(columns, table.Column{Name: group, Group: meansGroup, Values: table.Numbers(o.means[i])})
+			// The suffix keeps a value such as f, for female, from colliding with a column in a file.
+			columns = append(columns, table.Column{Name: group + "_mean", Group: meansGroup, Values: table.Numbers(o.means[i])})
 		}
 		return append(columns, table.Column{Name: "f", Values: table.Numbers(o.fStatistics())})
 	case design.TwoClasses:

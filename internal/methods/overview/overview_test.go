@@ -49,7 +49,7 @@ func assertEqualsR(t *testing.T, ratios [][]float64, r map[string][]float64) ana
 	pValues := methodtest.Numbers(result, "associations", "p_value")
 	for row, component := range methodtest.Texts(result, "associations", "component") {
 		if component == "pc1" {
-			assert.InEpsilonSlice(t, r[columns[row]], []float64{shares[row], pValues[row]}, 1e-6, columns[row])
+			assert.InEpsilonSlice(t, []float64{shares[row], pValues[row]}, r[columns[row]], 1e-6, columns[row])
 		}
 	}
 	return result

@@ -40,9 +40,8 @@ func StrongestLink(ctx context.Context, columns [][]float64, model Model, among 
 	var strongest Link
 	for i, first := range among {
 		for j, second := range among[:i] {
-			p := b.bySample[first]
-			q := b.bySample[second]
-			expected := -floats.Dot(p, q) / math.Sqrt((1-floats.Dot(p, p))*(1-floats.Dot(q, q)))
+			covariance := -floats.Dot(b.bySample[first], b.bySample[second])
+			expected := covariance / math.Sqrt((1-b.leverages[first])*(1-b.leverages[second]))
 			excess := math.Abs(stats.Correlation(residuals[i], residuals[j]) - expected)
 			if excess > strongest.Excess && !math.IsInf(excess, 1) {
 				strongest = Link{First: second, Second: first, Excess: excess}

@@ -58,6 +58,7 @@ type basis struct {
 	directions  [][]float64 // the columns of Q
 	bySample    [][]float64 // the rows of Q
 	loadings    [][]float64 // the columns of R, each down to the diagonal
+	leverages   []float64   // the rows' squared lengths
 	firstTested int
 }
 
@@ -80,6 +81,9 @@ func newBasis(model Model, samples int) (*basis, error) {
 		for sample, value := range direction {
 			b.bySample[sample][term] = value
 		}
+	}
+	for _, row := range b.bySample {
+		b.leverages = append(b.leverages, floats.Dot(row, row))
 	}
 	return b, nil
 }

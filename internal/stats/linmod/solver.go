@@ -177,7 +177,8 @@ func (s *solver) isTestable() bool {
 // residuals replaces the feature's values by their weighted residuals, and returns them.
 // Those of missing values are NaN.
 func (s *solver) residuals() []float64 {
-	effects := append(s.scratch[:0], s.coordinates...)
+	effects := s.scratch
+	copy(effects, s.coordinates)
 	if len(s.missing) > 0 {
 		s.solveUpper(effects)
 	}
@@ -205,12 +206,12 @@ func (s *solver) solveUpper(x []float64) {
 
 // leverage returns the share of a sample's own value in its fitted value.
 func (s *solver) leverage(sample int) float64 {
-	q := s.bySample[sample]
-	if len(s.missing) > 0 {
-		q = append(s.scratch[:0], q...)
-		s.solveLower(q)
+	if len(s.missing) == 0 {
+		return s.leverages[sample]
 	}
-	return floats.Dot(q, q)
+	copy(s.scratch, s.bySample[sample])
+	s.solveLower(s.scratch)
+	return floats.Dot(s.scratch, s.scratch)
 }
 
 // Residuals returns what the model leaves of each value, in new columns. A missing value

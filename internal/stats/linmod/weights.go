@@ -139,8 +139,8 @@ func (e weightEvidence) scoringStep(b *basis, logVariances []float64) (step []fl
 	samples := len(logVariances)
 	df := float64(samples - len(b.directions))
 	free := make([]float64, samples) // M's diagonal
-	for j, q := range b.bySample {
-		free[j] = 1 - floats.Dot(q, q)
+	for j, leverage := range b.leverages {
+		free[j] = 1 - leverage
 	}
 	information := mat.NewSymDense(samples, nil)
 	score := mat.NewVecDense(samples, nil)
