@@ -124,13 +124,9 @@ func TestLargeQueriesNeedMemoryAndPlainPagesDoNot(t *testing.T) {
 	h := start(t)
 	scores := jobPath(h.run(h.store(simulation.Experiment), "ratio", params{"baseline": "sensitive"})) + "/scores?format="
 	cramped := startOn(t, h.db, func(c *service.Config) { c.MemoryBytes = 1 << 20 })
-	cramped.get(scores + "json&sort=difference")
-	sorted := cramped.send(http.MethodGet, scores+"tsv&sort=difference", "")
-	cramped.assertLimit(sorted, http.StatusRequestEntityTooLarge, "", "too large for this server")
-	for _, format := range []string{"json", "tsv"} {
-		cramped.get(scores + format)
-		r := cramped.send(http.MethodGet, scores+format+strings.Repeat("&filter=difference!=0", 20), "")
-		cramped.assertLimit(r, http.StatusRequestEntityTooLarge, "", "too large for this server")
+	cramped.get(scores + "json&limit=100")
+	for _, query := range []string{"json&limit=100000", "tsv&sort=difference", "json" + strings.Repeat("&filter=difference!=0", 20)} {
+		cramped.assertLimit(cramped.send(http.MethodGet, scores+query, ""), http.StatusRequestEntityTooLarge, "", "too large for this server")
 	}
 }
 
