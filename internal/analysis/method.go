@@ -100,17 +100,22 @@ func (m Method) Run(ctx context.Context, plan Plan, e *experiment.Experiment, pr
 		return Result{}, err
 	}
 	study := newStudy(m.Cohort(plan), plan.Params, e)
-	result, err := m.Analyse(ctx, study, progress)
-	if err != nil {
-		return Result{}, err
-	}
+
+	// These read the measurements first, so that a method can let go of them once it has its ratios.
 	ofDesign, err := m.designWarnings(ctx, study)
 	if err != nil {
 		return Result{}, err
 	}
+	warnings := slices.Concat(ofDesign, study.faultWarnings(), study.bystanderWarnings(), study.backgroundWarnings())
+	preparation := Paragraph(study.backgroundProse(), study.exclusionProse())
+
+	result, err := m.Analyse(ctx, study, progress)
+	if err != nil {
+		return Result{}, err
+	}
 	result.Params = plan.Params
-	result.Methods = Paragraph(result.Methods, study.backgroundProse(), study.exclusionProse())
-	result.Warnings = slices.Concat(ofDesign, study.faultWarnings(), study.bystanderWarnings(), study.backgroundWarnings(), result.Warnings)
+	result.Methods = Paragraph(result.Methods, preparation)
+	result.Warnings = append(warnings, result.Warnings...)
 	return result, nil
 }
 
