@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
@@ -182,4 +185,39 @@ func TestRestoreRefusesDataAndDamageAndLosesNothing(t *testing.T) {
 		_, err := wrong.Backup(t.Context(), noLog, new(bytes.Buffer))
 		assert.ErrorContains(t, err, "DMH_DATABASE_URL", "an empty backup would pass for a good one")
 	}
+}
+
+// interruptedWriter calls interrupt before it takes its first bytes.
+type interruptedWriter struct {
+	bytes.Buffer
+
+	interrupt func()
+	once      sync.Once
+}
+
+func (w *interruptedWriter) Write(p []byte) (int, error) {
+	w.once.Do(w.interrupt)
+	return w.Buffer.Write(p)
+}
+
+func TestABackupIsOfOneMomentAndItsRunningJobRunsAgain(t *testing.T) {
+	source := start(t, withWorkers(0))
+	e := source.store(small(t))
+	job := source.post(e)
+	_, err := source.db.Pool().Exec(t.Context(), `
+		UPDATE jobs SET state = 'running', started_at = now(), heartbeat_at = now();
+		UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now()`)
+	require.NoError(t, err)
+
+	file := &interruptedWriter{interrupt: func() {
+		assert.Equal(t, http.StatusNoContent, source.send(http.MethodDelete, "/v1/experiments/"+e.ID.String(), "").status)
+	}}
+	_, err = backup.Write(t.Context(), source.db, file, "test")
+	require.NoError(t, err)
+	require.Zero(t, pgtest.Count(t, source.db, "experiments"))
+
+	restored := service.Database{URL: pgtest.URL(t)}
+	require.NoError(t, restore(t, restored, file.Bytes()))
+	h := startOn(t, openMigrated(t, restored.URL), func(c *service.Config) { c.Jobs.StaleAfter = time.Second })
+	assert.Equal(t, api.JobStateSucceeded, h.await(job).State)
 }
