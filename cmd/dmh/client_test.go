@@ -45,7 +45,7 @@ func firstRow(list string) []string {
 
 func TestClientCommands(t *testing.T) {
 	t.Parallel()
-	server := newCluster(t).server().url
+	server := newQuickCluster(t).server().url
 	must := func(key string, args ...string) string {
 		stdout, stderr, code := call(t, server, key, args...)
 		require.Zero(t, code, stderr)
@@ -116,7 +116,7 @@ func TestClientCommands(t *testing.T) {
 
 func TestTheCommandLineLearnsTheMethodsFromTheServer(t *testing.T) {
 	t.Parallel()
-	server := newCluster(t).server()
+	server := newQuickCluster(t).server()
 	listed, err := server.client(t).ListMethodsWithResponse(t.Context())
 	require.NoError(t, err)
 	all, _, _ := call(t, server.url, clusterKey, "methods")
@@ -160,7 +160,7 @@ func TestParametersGetTheirDeclaredTypes(t *testing.T) {
 
 func TestRunMakesOneOfEachWhenAnswersAreLost(t *testing.T) {
 	t.Parallel()
-	c := newCluster(t)
+	c := newQuickCluster(t)
 	target, err := url.Parse(c.server().url)
 	require.NoError(t, err)
 	var seen sync.Map

@@ -80,7 +80,7 @@ func follow(t *testing.T, page, server string, env ...string) (folder, output st
 
 func TestTheReleasesCommandsAndTheExamplesRun(t *testing.T) {
 	t.Parallel()
-	server := newCluster(t).server().url
+	server := newQuickCluster(t).server().url
 	keys := []string{"DMH_KEY=" + clusterKey, "DMH_ADMIN_KEY=" + clusterKey}
 
 	t.Run("release", func(t *testing.T) {
@@ -123,7 +123,7 @@ func TestTheOperatorsManualWorksAsWritten(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, free.Close())
 	address := free.Addr().String()
-	external := newCluster(t)
+	external := newQuickCluster(t)
 
 	folder, _ := follow(t, inRepository(t, "docs/operating.md"), "http://"+address,
 		"DMH_LISTEN="+address, "NEW_DATABASE_URL="+external.url)
@@ -133,7 +133,7 @@ func TestTheOperatorsManualWorksAsWritten(t *testing.T) {
 
 func TestBackupKeepsItsFilePrivateAndPassesThroughPipes(t *testing.T) {
 	t.Parallel()
-	source := newCluster(t)
+	source := newQuickCluster(t)
 	_, stderr, code := call(t, source.server().url, clusterKey, "project", "create", "lab")
 	require.Zero(t, code, stderr)
 
@@ -148,7 +148,7 @@ func TestBackupKeepsItsFilePrivateAndPassesThroughPipes(t *testing.T) {
 
 	piped, err := command(t, source.env, "backup", "-").Output()
 	require.NoError(t, err)
-	target := newCluster(t)
+	target := newQuickCluster(t)
 	restore := command(t, target.env, "restore", "-")
 	restore.Stdin = strings.NewReader(string(piped))
 	require.NoError(t, restore.Run())
@@ -160,7 +160,7 @@ func TestAHangUpEndsServeExceptUnderNohup(t *testing.T) {
 	if signal.Ignored(syscall.SIGHUP) {
 		t.Skip("the tests themselves run under nohup")
 	}
-	c := newCluster(t, "DMH_LISTEN=127.0.0.1:0")
+	c := newQuickCluster(t, "DMH_LISTEN=127.0.0.1:0")
 	nohup, err := exec.LookPath("nohup")
 	require.NoError(t, err)
 	cmd := command(t, c.env, "serve")
@@ -191,7 +191,7 @@ func TestAlertsFireOnTheirFaults(t *testing.T) {
 // An alert on a metric that has been renamed would stay silent for good.
 func TestAlertsNameOnlyMetricsThatExist(t *testing.T) {
 	t.Parallel()
-	server := newCluster(t).server()
+	server := newQuickCluster(t).server()
 	_, err := server.client(t).Upload(t.Context(), nil, exampleParts(t)...)
 	require.NoError(t, err)
 	needs(t, "curl")
@@ -208,7 +208,7 @@ func TestAlertsNameOnlyMetricsThatExist(t *testing.T) {
 
 func TestThePoolIsSizedWithoutChangingTheURL(t *testing.T) {
 	t.Parallel()
-	c := newCluster(t, "DMH_DATABASE_CONNECTIONS=2")
+	c := newQuickCluster(t, "DMH_DATABASE_CONNECTIONS=2")
 	client := c.server().client(t)
 	var visits sync.WaitGroup
 	for range 6 {
@@ -216,5 +216,7 @@ func TestThePoolIsSizedWithoutChangingTheURL(t *testing.T) {
 	}
 	visits.Wait()
 	const pool, others = 2, 3
-	assert.LessOrEqual(t, c.count(`SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'dmh-%'`), pool+others)
+	connections := c.count(`SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'dmh-%'`)
+	assert.Positive(t, connections)
+	assert.LessOrEqual(t, connections, pool+others)
 }

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"dmh/internal/testing/pgtest"
 )
 
 // asProgram makes the test binary act as dmh, so that tests get real processes.
@@ -22,7 +24,16 @@ func TestMain(m *testing.M) {
 		main()
 		return
 	}
-	m.Run()
+	pgtest.Main(m)
+}
+
+// newQuickCluster is newCluster on the PostgreSQL that the tests share. It suits every test
+// that does not stop its database.
+func newQuickCluster(tb testing.TB, env ...string) *cluster {
+	tb.Helper()
+	c := &cluster{tb: tb, url: pgtest.URL(tb)}
+	c.env = append([]string{"DMH_DATABASE_URL=" + c.url, "DMH_ADMIN_KEY=" + clusterKey}, env...)
+	return c
 }
 
 func command(tb testing.TB, env []string, args ...string) *exec.Cmd {
