@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,49 +14,86 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"dmh/api"
-	"dmh/internal/simulate"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder to save each page in, wide and narrow")
 
-// visitor is a user in headless Chromium.
+// browserPatience is how long a page may take to get somewhere. Only a failing test waits for it.
+var browserPatience = flag.Duration("browser-patience", time.Minute, "how long to wait for a page")
+
+const (
+	phoneWidth   = 380
+	desktopWidth = 1280
+
+	// allControls is a script for everything on the page that can be worked.
+	allControls = `[...document.querySelectorAll("a, button, input, select, textarea, summary")].filter((c) => c.checkVisibility())`
+
+	// nameOf is a script for a function that gives a control's name, as a screen reader would.
+	nameOf = `((c) => (c.ariaLabel ?? c.labels?.[0]?.textContent ?? c.textContent).trim())`
+)
+
+// visitor is a user in headless Chromium, who finds controls by their names and works them by keyboard.
 type visitor struct {
 	t         *testing.T
 	ctx       context.Context
+	network   *flakyNetwork
 	downloads string
 }
 
-func newVisitor(t *testing.T) *visitor {
+// newVisitor opens a page of the service, and signs in there with the harness's key.
+func newVisitor(t *testing.T, h *harness, page string) *visitor {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.WSURLReadTimeout(time.Minute))...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
+	v := &visitor{t: t, network: newFlakyNetwork(t, h.url), downloads: t.TempDir()}
+	v.launch()
+	v.do(chromedp.EmulateViewport(desktopWidth, 900), chromedp.Navigate(v.network.url+"/#"+page))
+	v.run(`window.confirm = () => true`)
+	v.signIn(h.key)
+	v.sees("Sign out")
+	return v
+}
 
-	v := &visitor{t: t, ctx: ctx, downloads: t.TempDir()}
-	_, err := chromedp.Call(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: v.downloads})
-	if errors.Is(err, exec.ErrNotFound) && os.Getenv("CI") != "true" {
-		t.Skip("Chromium is not installed")
+func (v *visitor) launch() {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WSURLReadTimeout(time.Minute))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // Chromium refuses to start as root without it.
 	}
-	require.NoError(t, err)
-	console := chromedp.Console(ctx)
+	ctx, cancel := context.WithTimeout(v.t.Context(), 10*time.Minute)
+	v.t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	v.t.Cleanup(cancel)
+	v.ctx, cancel = chromedp.NewContext(ctx)
+	v.t.Cleanup(cancel)
+
+	_, err := chromedp.Call(v.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior:     browser.SetDownloadBehaviorBehaviorAllow,
+		DownloadPath: v.downloads,
+	})
+	if errors.Is(err, exec.ErrNotFound) && os.Getenv("CI") != "true" {
+		v.t.Skip("Chromium is not installed")
+	}
+	require.NoError(v.t, err)
+	v.watchConsole()
+}
+
+// watchConsole fails the test on an exception or a breach of the Content-Security-Policy.
+func (v *visitor) watchConsole() {
+	console := chromedp.Console(v.ctx)
+	ended := make(chan struct{})
+	v.t.Cleanup(func() { <-ended })
 	go func() {
+		defer close(ended)
 		for message, err := range console {
-			// The browser itself notes each 4xx, which a refused request is meant to get.
-			if err == nil && message.Type != "debug" && !strings.Contains(message.Text, "status of 422") {
-				t.Errorf("in the console: %s", message)
+			// The browser itself notes each request that fails, as many here are meant to.
+			if err == nil && message.Type != "debug" && !strings.Contains(message.Text, "Failed to load resource") {
+				v.t.Errorf("in the console: %s", message)
 			}
 		}
 	}()
-	return v
 }
 
 func (v *visitor) do(actions ...chromedp.Action[chromedp.Void]) {
@@ -63,13 +101,31 @@ func (v *visitor) do(actions ...chromedp.Action[chromedp.Void]) {
 	require.NoError(v.t, chromedp.Do(v.ctx, actions...))
 }
 
-// until waits until the page's script finds something true.
+func (v *visitor) run(script string) {
+	v.t.Helper()
+	v.do(chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+}
+
+// evaluated returns the value of a script.
+func evaluated[T any](v *visitor, script string) T {
+	v.t.Helper()
+	value, err := chromedp.Run(v.ctx, chromedp.Evaluate[T](script))
+	require.NoError(v.t, err)
+	return value
+}
+
+// until waits until a script finds something true.
 func (v *visitor) until(script string) {
 	v.t.Helper()
-	if _, err := chromedp.Run(v.ctx, chromedp.Poll[bool](script, chromedp.WithPollingInterval(20*time.Millisecond))); err != nil {
-		text, _ := chromedp.Run(v.ctx, chromedp.Text(chromedp.CSS("body")))
-		require.FailNow(v.t, "never true: "+script, "%v\n%s", err, text)
+	poll := chromedp.Poll[bool](script, chromedp.WithPollingInterval(10*time.Millisecond), chromedp.WithPollingTimeout(*browserPatience))
+	if _, err := chromedp.Run(v.ctx, poll); err != nil {
+		require.FailNow(v.t, "never true: "+script, "%v\n%s", err, v.text())
 	}
+}
+
+func (v *visitor) text() string {
+	v.t.Helper()
+	return evaluated[string](v, `document.body.innerText`)
 }
 
 func (v *visitor) sees(text string) {
@@ -77,126 +133,158 @@ func (v *visitor) sees(text string) {
 	v.until(`document.body.innerText.includes(` + strconv.Quote(text) + `)`)
 }
 
-// press works a button from the keyboard.
-func (v *visitor) press(label string) {
+func (v *visitor) noLongerSees(text string) {
 	v.t.Helper()
-	button := `[...document.querySelectorAll("button")].find((b) => b.textContent === ` + strconv.Quote(label) + `)`
-	v.until(button + ` !== undefined`)
-	v.do(chromedp.Evaluate[chromedp.Void](button+`.focus()`), chromedp.KeyEvent(kb.Enter))
+	v.until(`!document.body.innerText.includes(` + strconv.Quote(text) + `)`)
 }
 
-// choose picks an option of a menu by its number.
-func (v *visitor) choose(menu string, option int) {
-	v.t.Helper()
-	v.until(`document.querySelector(` + strconv.Quote(menu) + `)?.options.length > ` + strconv.Itoa(option))
-	v.do(chromedp.Focus(chromedp.CSS(menu)), chromedp.KeyEvent(strings.Repeat(kb.ArrowDown, option)))
+// controlNamed returns a script for the first control of a name. An open dialog hides the others.
+func controlNamed(name string) string {
+	reachable := `(!document.querySelector("dialog[open]") || c.closest("dialog"))`
+	return fmt.Sprintf(`%s.find((c) => %s(c) === %q && %s)`, allControls, nameOf, name, reachable)
 }
 
-func (v *visitor) check(paths ...string) {
+// focus waits until a control can be worked, and moves to it.
+func (v *visitor) focus(name string) {
 	v.t.Helper()
-	v.sees("Drop tables")
-	v.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), paths))
+	v.until(`((c) => {
+		if (!c || c.matches(":disabled, [aria-disabled=true]")) return false;
+		c.focus();
+		return document.activeElement === c;
+	})(` + controlNamed(name) + `)`)
+}
+
+func (v *visitor) press(name string) {
+	v.t.Helper()
+	v.focus(name)
+	v.do(chromedp.KeyEvent(kb.Enter))
+}
+
+func (v *visitor) tick(name string) {
+	v.t.Helper()
+	v.focus(name)
+	v.do(chromedp.KeyEvent(" "))
+}
+
+// fill replaces the text of a control, and stays in it.
+func (v *visitor) fill(name, text string) {
+	v.t.Helper()
+	v.focus(name)
+	v.run(`document.activeElement.select()`)
+	_, err := chromedp.Call(v.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	require.NoError(v.t, err)
+}
+
+// pasteColumn pastes cells as a spreadsheet gives them. A headless browser has no clipboard to do it with.
+func (v *visitor) pasteColumn(name string, cells ...string) {
+	v.t.Helper()
+	v.focus(name)
+	v.run(`{
+		const clipboardData = new DataTransfer();
+		clipboardData.setData("text/plain", ` + strconv.Quote(strings.Join(cells, "\r\n")+"\r\n") + `);
+		document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+	}`)
+}
+
+// choose picks the option of a menu that has a value.
+func (v *visitor) choose(name, value string) {
+	v.t.Helper()
+	v.until(fmt.Sprintf(`[...(%s?.options ?? [])].some((o) => o.value === %q && !o.disabled)`, controlNamed(name), value))
+	v.focus(name)
+	v.run(fmt.Sprintf(`document.activeElement.value = %q; document.activeElement.dispatchEvent(new Event("change"))`, value))
+}
+
+// holds waits until a control has a value.
+func (v *visitor) holds(name, value string) {
+	v.t.Helper()
+	v.until(fmt.Sprintf(`%s?.value === %q`, controlNamed(name), value))
+}
+
+func (v *visitor) signIn(key string) {
+	v.t.Helper()
+	v.fill("Key", key)
+	v.do(chromedp.KeyEvent(kb.Enter))
+}
+
+// open goes to a page as a link would.
+func (v *visitor) open(page string) {
+	v.t.Helper()
+	v.run(`location.hash = ` + strconv.Quote(page))
+}
+
+// addFiles chooses files as every browser can. The page cannot read them again once they have changed.
+func (v *visitor) addFiles(paths ...string) {
+	v.t.Helper()
+	v.sees("Drop files")
+	v.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file][multiple]"), paths))
 	v.sees(filepath.Base(paths[0]))
-	v.press("Check how they are read")
+	v.noLongerSees("Looking at the files")
 }
 
-func (v *visitor) download(label, name string) string {
+// drop drags files or folders onto the page.
+func (v *visitor) drop(paths ...string) {
 	v.t.Helper()
-	v.press(label)
-	var content []byte
-	eventually(v.t, func() bool {
-		content, _ = os.ReadFile(filepath.Join(v.downloads, name))
-		return len(content) > 0
-	}, name)
-	require.NoError(v.t, os.Remove(filepath.Join(v.downloads, name)))
-	return string(content)
+	v.focus("Choose files")
+	place := evaluated[[]float64](v, `((box) => [box.x, box.y])(document.activeElement.getBoundingClientRect())`)
+	const copyOperation = 1
+	dragged := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: copyOperation}
+	steps := []input.DispatchDragEventType{
+		input.DispatchDragEventTypeDragEnter, input.DispatchDragEventTypeDragOver, input.DispatchDragEventTypeDrop,
+	}
+	for _, step := range steps {
+		event := input.DispatchDragEventParams{Type: step, X: place[0], Y: place[1], Data: dragged}
+		_, err := chromedp.Call(v.ctx, input.DispatchDragEvent, event)
+		require.NoError(v.t, err)
+	}
+	v.sees(filepath.Base(paths[0]))
+	v.noLongerSees("Looking at the files")
 }
 
-// look checks that the page fits a phone, and saves it if asked to.
+// download presses a button, and returns the name and the content of the file that it saves.
+func (v *visitor) download(button string) (name, content string) {
+	v.t.Helper()
+	v.press(button)
+	eventually(v.t, func() bool {
+		saved, _ := os.ReadDir(v.downloads)
+		if len(saved) != 1 {
+			return false
+		}
+		name = saved[0].Name()
+		return !strings.HasSuffix(name, ".crdownload") && !strings.HasPrefix(name, ".")
+	}, "the download of "+button)
+	path := filepath.Join(v.downloads, name)
+	bytes, err := os.ReadFile(path)
+	require.NoError(v.t, err)
+	require.NoError(v.t, os.Remove(path))
+	return name, string(bytes)
+}
+
+// look checks that the page fits a phone and that its controls have names, and saves it if asked to.
 func (v *visitor) look(name string) {
 	v.t.Helper()
-	for _, width := range []int64{380, 1200} {
-		v.do(chromedp.EmulateViewport(width, 800))
-		v.until(`document.documentElement.scrollWidth <= innerWidth && document.scripts.length === 1`)
+	v.until(`document.querySelector("[aria-busy=true]") === null`)
+	unnamed := evaluated[[]string](v, allControls+`.filter((c) => `+nameOf+`(c) === "").map((c) => c.outerHTML)`)
+	assert.Empty(v.t, unnamed, "controls without a name on %s", name)
+	for _, width := range []int64{phoneWidth, desktopWidth} {
+		v.do(chromedp.EmulateViewport(width, 900))
+		v.until(fmt.Sprintf(`innerWidth === %d && document.documentElement.scrollWidth <= innerWidth`, width))
 		if *screenshots != "" {
 			image, err := chromedp.Run(v.ctx, chromedp.FullScreenshot(100))
 			require.NoError(v.t, err)
-			require.NoError(v.t, os.WriteFile(filepath.Join(*screenshots, name+"-"+strconv.FormatInt(width, 10)+".png"), image, 0o600))
+			path := filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", name, width))
+			require.NoError(v.t, os.WriteFile(path, image, 0o600))
 		}
 	}
 }
 
-func saved(t *testing.T, simulation simulate.Simulation) (data, samples string) {
-	t.Helper()
-	folder := t.TempDir()
-	require.NoError(t, simulation.Save(folder))
-	return filepath.Join(folder, simulate.DataFile), filepath.Join(folder, simulate.SamplesFile)
-}
-
-func TestFromUploadToLociInABrowser(t *testing.T) {
-	admin := start(t)
-	_, h := admin.newProject("lab")
-	v := newVisitor(t)
-	latestLoci := func() string {
-		v.sees("succeeded")
-		return h.tsv(&listAll[api.Job](h, "/v1/jobs")[0], "loci")
-	}
-	v.do(chromedp.Navigate(h.url))
-	v.sees("Sign in")
-	v.look("sign-in")
-	v.do(chromedp.KeyEvent(h.key + kb.Enter))
-
-	broken := filepath.Join(t.TempDir(), "broken.tsv")
-	require.NoError(t, os.WriteFile(broken, []byte(tinyTable+"r\t0\t<b>n.d.\t5\n"), 0o600))
-	v.check(broken)
-	v.sees(`broken.tsv, line 4, column 3 (A.1.digested): "<b>n.d." is not a number`)
-	v.look("refused")
-	v.press("remove")
-
-	v.check(saved(t, simulate.Simulation{Experiment: withHostileNames(small(t))}))
-	v.sees("6 samples and 1500 probes")
-	v.look("reading")
-	assert.Empty(t, listAll[api.Experiment](h, "/v1/experiments"))
-	v.press("Store this experiment")
-	v.sees("Quality of the arrays")
-	v.press("Start")
-	v.sees("baseline is required")
-	v.choose("select[name=baseline]", 1)
-	v.look("experiment")
-	v.press("Start")
-	assert.Equal(t, latestLoci(), v.download("Whole table as TSV", "loci.tsv"))
-	v.sees(`=<script>&"'`)
-	v.until(`document.querySelector("figure img")?.naturalWidth > 0`)
-	v.look("job")
-
-	v.press("rank")
-	v.until(`document.querySelector("th[aria-sort=ascending]") !== null`)
-	v.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), "no such probe"))
-	v.sees("No rows.")
-	v.do(chromedp.KeyEvent(strings.Repeat(kb.Backspace, len("no such probe"))), chromedp.Click(chromedp.CSS("a.brand")))
-
-	islands, err := simulate.Islands{Seed: 1, Islands: 300, Samples: 8, Hyper: 0.1}.Simulate()
-	require.NoError(t, err)
-	table, _ := saved(t, islands)
-	v.check(table)
-	v.press("Store this experiment")
-	v.sees("300 islands")
-	for i, class := range []string{"normal", "normal", "tumour", "tumour"} {
-		v.do(chromedp.SendKeys(chromedp.CSS(`[aria-label="Class of S0`+strconv.Itoa(i+1)+`"]`), class+kb.Tab))
-		v.sees("Saved the class of S0" + strconv.Itoa(i+1))
-	}
-	v.choose("select[name=baseline]", 1)
-	v.press("Start")
-	assert.Equal(t, latestLoci(), v.download("Whole table as TSV", "loci.tsv"))
-	v.sees("more methylated in tumour than in normal")
-	assert.Contains(t, v.download("Report", "report.html"), "What was found")
-	v.do(chromedp.Click(chromedp.CSS("button.locus")))
-	v.until(`document.querySelector("dialog img")?.naturalWidth > 0`)
-	v.look("locus")
-
-	v.do(chromedp.KeyEvent(kb.Escape), chromedp.Click(chromedp.CSS("a.brand")))
-	v.press("for quantile regression")
-	v.sees("2000 islands")
-	v.press("Sign out")
-	v.sees("Sign in")
+// tabsToEverything presses Tab from the top of the page until it has been on every control.
+func (v *visitor) tabsToEverything() {
+	v.t.Helper()
+	v.run(`window.unvisited = new Set(` + allControls + `);
+		addEventListener("focusin", (event) => unvisited.delete(event.target));
+		document.querySelector("a").focus();`)
+	// Areas that scroll and the parts of a date are stops too.
+	stops := evaluated[int](v, `unvisited.size + document.querySelectorAll(".scroll, ul, dd").length + 4`)
+	v.do(chromedp.KeyEvent(strings.Repeat(kb.Tab, stops)))
+	assert.Empty(v.t, evaluated[[]string](v, `[...unvisited].map((c) => c.outerHTML)`), "controls that Tab never reached")
 }

@@ -1,4 +1,5 @@
-// Package web holds the pages, which are plain files and use only the public API.
+// Package web serves the pages, which use only the public API. Their source is src/, from
+// which `npm run build` makes the script and the style sheet in app/.
 package web
 
 import (

@@ -1,77 +1,351 @@
-import { call, Problem, session } from "./api.js";
-import { action, attempt, el, field, outlet, quiet, row } from "./dom.js";
-import { experimentPage } from "./experiment.js";
-import { homePage } from "./home.js";
-import { jobPage } from "./job.js";
+// Code generated from internal/web/src by npm run build. DO NOT EDIT.
+/* Includes Preact.
 
-/** @import { Schemas } from "./api.js" */
+The MIT License (MIT)
 
-const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const who = /** @type {HTMLElement} */ (document.querySelector("#who"));
-const signOut = /** @type {HTMLButtonElement} */ (document.querySelector("#sign-out"));
+Copyright (c) 2015-present Jason Miller
 
-/** Aborts when the page is left. */
-let visit = new AbortController();
+Permission is hereby granted, free of charge, to any person obtaining a copy
+of this software and associated documentation files (the "Software"), to deal
+in the Software without restriction, including without limitation the rights
+to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
 
-/** @param {string} [problem] */
-function signInPage(problem) {
-  const key = el("input", { type: "password", required: true, autocomplete: "current-password", id: "key" });
-  const outcome = outlet();
-  if (problem) outcome.append(el("p", { className: "problem", role: "alert" }, problem));
-  const enter = async () => {
-    session.start(key.value.trim());
-    await render();
-  };
-  return [
-    el("h1", {}, "Sign in"),
-    quiet("Analysis of differential methylation hybridisation microarrays."),
-    el("form", {},
-      el("div", { className: "fields" }, field("Key", key, "Your facility issues it. It is kept until you close this tab.")),
-      row(action("Sign in", outcome, enter, "primary"))),
-    outcome,
-  ];
-}
+The above copyright notice and this permission notice shall be included in all
+copies or substantial portions of the Software.
 
-/** @param {AbortSignal} signal */
-async function currentPage(signal) {
-  if (!session.hasKey()) return signInPage();
-  /** @type {Schemas["Caller"]} */
-  let caller;
-  try {
-    caller = await call("/v1/me", { signal });
-  } catch (error) {
-    if (error instanceof Problem && error.status !== 401 || signal.aborted) throw error;
-    session.end();
-    return signInPage(error instanceof Problem ? "That key is unknown, expired or revoked." : "That key could not be sent to the server.");
-  }
-  who.textContent = `${caller.project.name} (${caller.role})`;
-  const mayWrite = caller.role !== "reader";
-  const [, kind, id] = /^#\/(experiments|jobs)\/([\da-f-]+)$/.exec(location.hash) ?? [];
-  if (kind === "experiments") return experimentPage(id, mayWrite, signal);
-  if (kind === "jobs") return jobPage(id, mayWrite, signal);
-  return homePage(mayWrite, signal);
-}
-
-async function render() {
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
-  await attempt(main, async () => {
-    const page = await currentPage(signal);
-    signal.throwIfAborted();
-    main.replaceChildren(...page);
-  });
-  signOut.hidden = who.hidden = !session.hasKey();
-  document.title = `${main.querySelector("h1")?.textContent ?? ""} · dmh`;
-  (/** @type {HTMLElement | null} */ (main.querySelector("#key")) ?? main).focus({ preventScroll: true });
-}
-
-signOut.onclick = () => {
-  session.end();
-  void render();
-};
-addEventListener("hashchange", () => {
-  scrollTo(0, 0);
-  void render();
-});
-void render();
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+SOFTWARE.
+*/
+var S,no,zr,ce,$t,rt,io,Ze,so,Ft,Ot,ao,De=Symbol.for("pv"),nt={},it=[],Gr=/^m(i|n|o|s|text|space)$/,lo=Array.isArray,co=it.slice,we=Object.assign;function ve(e){e&&e.parentNode&&e.remove()}function et(e,t,o,n,i){var s={type:e,props:t,key:o,ref:n,__k:null,__:null,__b:0,__e:null,__c:null,constructor:De,__v:i||++no,__i:-1,__u:0};return!i&&S.vnode&&S.vnode(s),s}function h(e){return e.children}function tt(e,t){this.props=e,this.context=t,this.__g=0}function ke(e,t){if(t!=null){for(var o;t<e.__k.length;t++)if((o=e.__k[t])&&o.__e)return o.__e;if(typeof e.type!=
+"function"||e.props.__P)return null}return e.__&&ke(e.__,e.__i+1)}function Mt(e){(8&e.__g||(e.__g|=8,ce.push(e),rt++))&&$t==S.debounceRendering||(($t=S.debounceRendering)||queueMicrotask)(po)}function po(){
+try{for(var e,t,o,n,i,s,a,l=1;ce.length;)if(S.__k&&S.__k(),ce.length>l&&ce.sort(io),e=ce.shift(),l=ce.length,e&&8&e.__g&&(i=e.__P)&&(n=(t=e.__v).__e,s=[],a=[],(o=we({constructor:De},t)).__v=t.__v+1,S.
+vnode&&S.vnode(o),Lt(i,o,t,e.__n,i.namespaceURI,32&t.__u?[n]:null,s,n||ke(t),32&t.__u,a),o.__v=t.__v,o.__.__k[o.__i]=o,ho(s,o,a),t.__=t.__e=null,o.__e!=n))for(;(o=o.__)&&o.__c&&!o.props.__P;)o.__e=null,
+o.__k.some(function(p){return p&&(o.__e=p.__e)})}finally{(rt=ce.length)&&($t||queueMicrotask)(po)}}function mo(e,t,o,n,i,s,a,l,p,u,c){var d,f,m,_,v,k,x,g=n.__k||it;for(lo(t)||(t=[t]),p=Kr(o,t,g,p,k=t.
+length),d=0;d<k;d++)(m=o.__k[d])!=null&&(f=~m.__i&&g[m.__i]||nt,m.__i=d,x=Lt(e,m,f,i,s,a,l,p,u,c),_=m.__e,(f.ref!=m.ref||8&f.__u)&&(f.ref&&Dt(f.ref,null,m,f),m.ref&&c.push(m.ref,m.__c||_,m)),v=v||_,!(4&
+m.__u)||m.__v&&p&&p==f.__e&&typeof m.type=="function"?typeof m.type=="function"&&x!==void 0?p=x:_&&(p=_.nextSibling):p=uo(m,p,e,!f.__v),f.__&&(f.__=f.__e=null),m.__u&=-21);return o.__e=v,p}function Kr(e,t,o,n,i){
+var s,a,l,p,u,c,d,f,m,_=o.length,v=_,k=0,x=0,g=e.__k=Array(i);for(s=0;s<i;s++)(a=t[s])!=null&&typeof a!="boolean"&&typeof a!="function"?(typeof a!="object"||a.constructor===String?a=g[s]=et(null,a):lo(
+a)?a=g[s]=et(h,{children:a}):a.constructor===De&&a.__b?a=g[s]=et(a.type,a.props,a.key,a.ref,a.__v):g[s]=a,p=s+k,a.__=e,a.__b=e.__b+1,l=null,~(u=a.__i=Qr(a,o,p,v))&&(v--,(l=o[u])&&(l.__u|=2)),l&&l.__v?
+(a.__u|=16,u==p-1?k--:u==p+1?k++:u!=p&&(u>p?k--:k++,x=1)):(~u||(i>_?k--:i<_&&k++),typeof a.type!="function"&&(a.__u|=4))):g[s]=null;if(x){for(c=[],d=[],s=0;s<i;s++)if((a=g[s])&&16&a.__u){for(k=0,f=c.length;k<
+f;)c[m=k+f>>1]<a.__i?k=m+1:f=m;c[k]=a.__i,d[s]=k+1}for(k=c.length;s--;)d[s]&&(d[s]==k?k--:g[s].__u|=4)}if(v)for(s=0;s<_;s++)!(l=o[s])||2&l.__u||(l.__e==n&&(n=ke(l)),At(l,l));return n}function uo(e,t,o,n){
+var i,s,a,l,p;if(typeof e.type=="function"){if(e.props.__P)return t;if(i=e.__k)for(s=0;s<i.length;s++)(a=i[s])&&(a.__=e,t=uo(a,t,o,!1));return t}for(t&&!t.parentNode&&(t=ke(e))&&!t.parentNode&&(t=null),
+l=e.__e,p=t;p&&p.nodeType==8;)p=p.nextSibling;for(l!=p&&(!n&&o.moveBefore&&l.parentNode?o.moveBefore(l,t):o.insertBefore(l,t||null)),t=l;(t=t&&t.nextSibling)&&t.nodeType==8&&!t.data.startsWith("$s");)
+;return t}function Qr(e,t,o,n){var i,s=e.key,a=e.type,l=t[o],p=l&&!(2&l.__u);if(l===null&&s==null||p&&s==l.key&&a==l.type)return o;if(n>(p?1:0)){for(i=o-1;i>=0;i--)if((l=t[i])&&!(2&l.__u)&&s==l.key&&a==l.type)return i;
+for(i=o+1;i<t.length;i++)if((l=t[i])&&!(2&l.__u)&&s==l.key&&a==l.type)return i}return-1}function ro(e,t,o){o==null&&(o=""),t[0]=="-"?e.setProperty(t,o):e[t]=o}function Ye(e,t,o,n,i){var s,a;if(t=="sty\
+le")if(typeof o=="string")e.style.cssText=o;else{if(typeof n=="string"&&(e.style.cssText=n=""),n)for(t in n)o&&t in o||ro(e.style,t);if(o)for(t in o)n&&o[t]===n[t]||ro(e.style,t,o[t])}else if(t[0]=="o"&&
+t[1]=="n")typeof o!="function"&&(o=null),(e.__e||(e.__e={}))[t]=o,o&&typeof n=="function"||(a=Ot[t]||(Ot[t]=Xr(t)),(e.__a||(e.__a={}))[t]=Ft,s=t!=(t=t.replace(so,"$1")),(t=t.slice(2))[0]<"a"&&(t=t.toLowerCase()),
+o?e.addEventListener(t,a,s):e.removeEventListener(t,a,s));else{if(i=="http://www.w3.org/2000/svg")t=t.replace(/xlink(H|:h)/,"h").replace(/sName$/,"s");else if(t!="width"&&t!="height"&&t!="href"&&t!="l\
+ist"&&t!="form"&&t!="tabIndex"&&t!="download"&&t!="rowSpan"&&t!="colSpan"&&t!="role"&&t!="popover"&&t in e)try{return void(e[t]=o??"")}catch{}if(typeof o=="function")return;o==null||o===!1&&t[4]!="-"?
+e.removeAttribute(t):e.setAttribute(t,t=="popover"&&o==1?"":o)}}function Xr(e){return function(t){var o=this.__e;if(o){if(o=o[e],t[Ze]==null)t[Ze]=Ft++;else if(t[Ze]<this.__a[e])return;return o(S.event?
+S.event(t):t)}}}function Lt(e,t,o,n,i,s,a,l,p,u){var c,d,f,m,_,v,k,x,g,T,R,Rt,Zt,eo,be,to,le,ye,se=t.type;if(t.constructor!==De)return null;128&o.__u&&(p=32&o.__u,c=o.__c.__z)&&(t.__u|=p,d=s=[],c.nodeType==
+8?l=ot(c,s):s.push(c),l=s[0]||l),(c=S.__b)&&c(t);e:if(typeof se=="function"){f=a.length;try{if(x=t.props,g=(c=se.prototype)&&c.render,T=(c=se.contextType)&&n[c.__c],R=c?T?T.props.value:c.__:n,(m=o.__c)?
+(t.__c=m,2&m.__g&&(m.__g|=1)):(g?t.__c=m=new se(x,R):(t.__c=m=new tt(x,R),m.constructor=se,m.render=Zr),T&&T.sub(m),m.state||(m.state={}),m.__n=n,m.__g|=8,m.__h=[],m.__k=[]),g&&(m.__s||(m.__s=m.state),
+se.getDerivedStateFromProps&&(m.__s==m.state&&(m.__s=we({},m.__s)),we(m.__s,se.getDerivedStateFromProps(x,m.__s)))),_=m.props,v=m.state,m.__v=t,o.__c){if(x!==_&&g&&!se.getDerivedStateFromProps&&m.componentWillReceiveProps&&
+m.componentWillReceiveProps(x,R),t.__v==o.__v&&!(8&m.__g)||!(4&m.__g)&&m.shouldComponentUpdate&&m.shouldComponentUpdate(x,m.__s,R)===!1){t.__v!=o.__v&&(m.props=x,m.state=m.__s,m.__g&=-9),t.__e=o.__e,t.
+__k=o.__k,t.__k.some(function(G){G&&(G.__=t)}),it.push.apply(m.__h,m.__k),m.__k=[],m.__h.length&&a.push(m),l=ke(o);break e}m.componentWillUpdate&&m.componentWillUpdate(x,m.__s,R),g&&m.componentDidUpdate&&
+m.__h.push(function(){m.componentDidUpdate(_,v,k)})}else g&&!se.getDerivedStateFromProps&&m.componentWillMount&&m.componentWillMount(),g&&m.componentDidMount&&m.__h.push(m.componentDidMount);m.context=
+R,m.props=x,m.__P=e,m.__g&=-5,Rt=S.__r,Zt=g?1:25;do m.__g&=-9,Rt&&Rt(t),c=m.render(m.props,m.state=m.__s,m.context);while(8&m.__g&&--Zt);g&&(it.push.apply(m.__h,m.__k),m.__k=[]),m.state=m.__s,m.getChildContext&&
+(n=we({},n,m.getChildContext())),g&&o.__c&&m.getSnapshotBeforeUpdate&&(k=m.getSnapshotBeforeUpdate(_,v)),eo=c&&c.type===h&&c.key==null?c.props.children:c,x.__P&&(c=l,i=(e=x.__P).namespaceURI,p=s=null,
+o.props&&o.props.__P!=e&&(o.__k.some(function(G){G&&At(G,G)}),o.__k=null),l=o.__k&&ke(o,0)),l=mo(e,eo,t,o,n,i,s,a,l,p,u),x.__P&&(t.__e=null,l=c),t.__u&=-161,d&&d.some(ve),m.__h.length&&a.push(m),1&m.__g&&
+(m.__g&=-4)}catch(G){if(a.length=f,t.__v=null,p||s)if(G&&G.then){if(t.__u|=128|p,s){for(~(le=s.indexOf(l||void 0))||(le=s.length);(ye=s[le-1])&&ye.nodeType==8;)le--;for(;le<s.length;le++)if(ye=s[le])if(s[le]=
+null,be){if(ye==to)break}else{if(ye.nodeType!=8)break;ye.data.startsWith("$s")&&(to=ot(be=ye))}}if(!be){for(;l&&l.nodeType==8&&l.nextSibling;)l=l.nextSibling;be=l}(c=ot(be=t.__c.__z||(t.__c.__z=be)))?
+(t.__e=be,l=c):t.__e=l,l=l&&l.nextSibling}else s&&s.some(ve);else t.__e=o.__e;t.__k||(t.__k=o.__k||[]),t.__k.some(function(oo){oo&&(oo.__=t)}),G&&G.then||fo(t),(c=o.__c)&&c.__v!=t&&((t.__c=c).__v=t),S.
+__e(G,t,o)}}else l=t.__e=Yr(o.__e,t,o,n,i,s,a,p,u,e);return(c=S.diffed)&&c(t),l}function ot(e,t){if(e&&e.nodeType==8&&e.data.startsWith("$s"))for(var o=1;e=e.nextSibling;){if(e.nodeType==8){if(e.data.
+startsWith("$s"))o++;else if(e.data.startsWith("/$s")&&!--o)return e}t&&t.push(e)}}function fo(e){e&&(e.__c&&(e.__c.__g|=4),e.__k&&e.__k.some(fo))}function ho(e,t,o){for(var n=0;n<o.length;)Dt(o[n++],
+o[n++],o[n++]);S.__c&&S.__c(t,e),e.some(function(i){try{e=i.__h,i.__h=[],e.some(function(s){s.call(i)})}catch(s){S.__e(s,i.__v)}})}function Yr(e,t,o,n,i,s,a,l,p,u){var c,d,f,m,_,v,k,x,g=o.props||nt,T=t.
+props,R=t.type;if(R=="svg"?i="http://www.w3.org/2000/svg":R=="math"?i="http://www.w3.org/1998/Math/MathML":i||(i="http://www.w3.org/1999/xhtml"),s){for(c=0;c<s.length;c++)if((_=s[c])&&(R?_.localName==
+R:_.nodeType==3)){e=_,s[c]=null;break}}if(!e){if(x=u.ownerDocument||document,!R)return x.createTextNode(T);e=x.createElementNS(i,R,T.is?T:u),l&&(S.__m&&S.__m(t,s),l=!1),s=null}if(R){if(u=R=="template"&&
+e.content||e,s=R=="textarea"&&T.defaultValue!=null?null:s&&co.call(u.childNodes),!l&&s)for(g={},c=0;c<e.attributes.length;c++)g[(_=e.attributes[c]).name]=_.value;for(c in g)_=g[c],c=="dangerouslySetIn\
+nerHTML"?f=_:c=="children"||c in T||c=="value"&&"defaultValue"in T||c=="checked"&&"defaultChecked"in T||Ye(e,c,null,_,i);for(c in T)_=T[c],c=="children"?m=_:c=="dangerouslySetInnerHTML"?d=_:c=="value"?
+v=_:c=="checked"?k=_:l&&typeof _!="function"||g[c]===_||Ye(e,c,_,g[c],i);d?(l||f&&(d.__html==f.__html||d.__html==e.innerHTML)||(e.innerHTML=d.__html),t.__k=[]):(f&&(e.textContent=""),(R=="foreignObjec\
+t"||i=="http://www.w3.org/1998/Math/MathML"&&Gr.test(R))&&(i="http://www.w3.org/1999/xhtml"),mo(u,m,t,o,n,i,s,a,s?s[0]:o.__k&&ke(o,0),l,p),s&&s.some(ve)),l&&R!="textarea"||(c="value",R=="progress"&&v==
+null?e.removeAttribute(c):v==null||v===e[c]&&(R!="progress"||v)||Ye(e,c,v,g[c],i),c="checked",k!=null&&k!=e[c]&&Ye(e,c,k,g[c],i))}else g===T||l&&e.data==T||(e.data=T);return e}function Dt(e,t,o,n){try{
+typeof e=="function"?t?t.__x=e(t)||1:n&&(n=n.__c||n.__e)&&(t=n.__x)&&(n.__x=null,typeof t=="function"?t():e(null)):e.current=t}catch(i){S.__e(i,o)}}function At(e,t,o){var n,i,s,a;if(S.unmount&&S.unmount(
+e),!(n=e.ref)||n.current&&n.current!=e.__e||Dt(n,null,t,e),n=e.__c){if(n.componentWillUnmount)try{n.componentWillUnmount()}catch(l){S.__e(l,t)}n.__P=n.__n=null}if(n=e.__k)for(a=0;a<n.length;a++)n[a]&&
+At(n[a],t,typeof e.type!="function"||o&&!e.props.__P);o||((n=e.__c)&&(n=n.__z)&&(i=ot(n,s=[]))&&(n==e.__e&&s.some(ve),ve(i),ve(n)),ve(e.__e)),e.__e=e.__c=e.__=null}function Zr(e,t,o){return this.constructor(
+e,o)}function go(e,t){var o,n,i,s;S.__&&S.__(e,t),t.nodeType==9&&(t=t.documentElement),n=(o=e&&32&e.__u)?null:t.__k,t.__k=et(h,{children:[e]}),i=[],s=[],Lt(t,t.__k,n||nt,nt,t.namespaceURI,n?null:t.firstChild?
+co.call(t.childNodes):null,i,n?n.__e:t.firstChild,o,s),ho(i,t.__k,s),t.__k.props.children=null}function _o(e){function t(o){var n,i;return this.getChildContext||(n=new Set,(i={})[t.__c]=this,this.getChildContext=function(){return i},this.shouldComponentUpdate=function(s){this.props.value!=s.value&&
+n.forEach(function(a){a.__g|=4,Mt(a)})},this.sub=function(s){n.add(s);var a=s.componentWillUnmount;s.componentWillUnmount=function(){n.delete(s),a&&a.call(s)}}),o.children}return t.__c="__cC"+ao++,t.__=
+e,t.Provider=(t.Consumer=function(o,n){return o.children(n)}).contextType=t,t}S={__e:function(e,t,o,n){for(var i,s,a;t=t.__;)if((i=t.__c)&&(t=i.__v)&&!(1&i.__g)){i.__g|=4;try{if((a=(s=i.constructor)&&s.getDerivedStateFromError)&&i.setState(s.getDerivedStateFromError(e)),i.componentDidCatch&&
+(i.componentDidCatch(e,n||{}),a=1),a&&8&i.__g)return void(i.__g|=2)}catch(l){e=l}}throw rt=0,e}},no=0,zr=function(e){return e!=null&&e.constructor===De},tt.prototype.setState=function(e,t){var o=this.
+__s;o&&o!=this.state||(o=this.__s=we({},this.state)),typeof e=="function"&&(e=e(we({},o),this.props)),e&&(we(o,e),this.__v&&(t&&this.__k.push(t),Mt(this)))},tt.prototype.forceUpdate=function(e){this.__v&&
+(this.__g|=4,e&&this.__h.push(e),Mt(this))},tt.prototype.render=h,ce=[],rt=0,io=function(e,t){return e.__v.__b-t.__v.__b},Ze=Symbol(),so=/(PointerCapture)$|Capture$/i,Ft=0,Ot={},ao=0;var Co,J,bo,Bt=Object.is,st=0,Po=[],at=[],L=S,yo=L.__r,vo=L.diffed,wo=L.__c,ko=L.unmount;function Pe(e){var t=Co++;L.__h&&L.__h(J,t,st||e),st=0;var o=J.__H||(J.__H={__:[],__h:[]});return o.__[t]||(o.__[t]=
+{})}function y(e){return st=1,en(Vo,e)}function en(e,t,o){var n,i=Pe(2);return i.t=e,i.__c||(i.__=[o?o(t):Vo(void 0,t),function(s){var a=(i.__N||i.__)[0],l=i.t(a,s);Bt(a,l)||(i.__N=[l,i.__[1]],i.__c.setState(
+{}))}],i.__c=J,J.__f||(J.__f=!0,J.shouldComponentUpdate=(n=J.shouldComponentUpdate,function(s,a,l){var p=this.__H;if(!p)return!0;var u=!1,c=this.props!=s;if(p.__.some(function(f){f.__N&&(u=!0,Bt(f.__[0],
+f.__N[0])||(c=!0))}),n){var d=n.call(this,s,a,l);return u?d||c:d}return!u||c}))),i.__}function Ee(e,t){var o=Pe(3);!L.__s&&Jt(o.__H,t)&&(o.__P=!0,o.__=e,o.u=t,J.__H.__h.push(o))}function M(e,t){var o=Pe(
+4);!L.__s&&Jt(o.__H,t)&&(o.__P=!1,o.__=e,o.u=t,J.__h.push(o))}function A(e){return st=5,tn(function(){return{current:e}},[])}function tn(e,t){var o=Pe(7);return Jt(o.__H,t)&&(o.__=e(),o.__H=t),o.__}function Eo(e){var t=J.context[e.__c],o=Pe(9);return o.c=e,t?(o.__==null&&(o.__=!0,t.sub(J)),t.props.value):e.__}function lt(){for(var e=Pe(11),t=J.__v;!e.__;){var o=t.__c||t,n=o.__m||!t.__&&(o.__m=["P0",0]);n&&(e.__=n[0]+"-"+n[1]++),t=t.__}return e.__}function No(e){for(var t,o=[],n=function(){try{Ae(t)}catch(i){
+e?L.__e(i,{__:(t=t.__P)&&t.__v}):(t.__c=function(){throw i},o.push(t))}};t=at.shift();)n();at=o}function on(){var e;do for(No(1);e=Po.shift();){var t=e.__H;if(e.__P&&t)try{t.__h.some(Ae),t.__h.some(It),
+t.__h=[]}catch(o){t.__h=[],L.__e(o,e.__v)}}while(at.length)}L.__k=No,L.__r=function(e){yo&&yo(e);var t=e.__c,o=t.__H;o&&(J==t?t.__h=[]:(o.__h.some(Ae),o.__h.some(It)),o.__h=[],o.__.some(function(n){n.
+__N&&(n.__=n.__N),n.u=n.__N=void 0})),J=t,Co=0},L.diffed=function(e){vo&&vo(e);var t=e.__c;t&&t.__H&&(t.__H.__h.length&&xo(Po.push(t)),t.__H.__.some(function(o){o.u&&(o.__H=o.u)})),J=null},L.__c=function(e,t){
+t.some(function(o){try{o.__h.some(Ae),o.__h=o.__h.filter(function(n){return!n.__||It(n)})}catch(n){o.__h=[function(){throw n}]}}),wo&&wo(e,t)},L.unmount=function(e){ko&&ko(e);var t,o,n=e.__c;n&&n.__H&&
+(n.__H.__.some(function(i){try{if(i.__P&&i.__c){if(o===void 0){for(o=e.__;o&&(!o.__c||!o.__c.__P);)o=o.__;o=o&&o.__c}i.__P=o,xo(at.push(i))}else Ae(i)}catch(s){t=s}}),n.__H=void 0,t&&L.__e(t,n.__v))};
+var So=typeof requestAnimationFrame=="function";function rn(e){var t=function(){clearTimeout(o),So&&cancelAnimationFrame(n),setTimeout(e)},o=setTimeout(t,35),n=So&&requestAnimationFrame(t)}function xo(e){
+e!=1&&bo==L.requestAnimationFrame||((bo=L.requestAnimationFrame)||rn)(on)}function Ae(e){var t=e.__c;typeof t=="function"&&(e.__c=void 0,t())}function It(e){e.__c=e.__()}function Jt(e,t){return!e||e.length!=
+t.length||t.some(function(o,n){return!Bt(o,e[n])})}function Vo(e,t){return typeof t=="function"?t(e):t}var K=class{#e;#t=new Set;constructor(t){this.#e=t}get value(){return this.#e}set(t){this.#e=t;for(let o of this.#t)o()}update(t){this.set({...this.#e,...t})}subscribe(t){return this.#t.add(t),()=>this.#t.
+delete(t)}};function F(e){let[,t]=y(e.value);return M(()=>(t(e.value),e.subscribe(()=>t(e.value))),[e]),e.value}var pe=class extends Error{constructor(o,n,i){super(n);this.status=o;this.retryAfter=i}status;retryAfter},oe=class extends Error{constructor(){super("The server did not answer. Check the connection, a\
+nd try again.")}},nn=[502,503,504];function To(e,t,o){let n=sn(t);if(!n&&nn.includes(e))return new oe;let i=n?.detail??`The server answered with status ${e}.`;return e===403&&(i="The key that you sign\
+ed in with may not do this."),e===500&&n&&(i=`The server failed. Its operator can find the cause in the log under ${n.request_id}.`),new pe(e,i,o===null?null:Number(o))}function sn(e){try{let t=JSON.parse(
+e);return typeof t.detail=="string"?t:null}catch{return null}}function ae(e){return e instanceof Error?e:new Error(String(e))}var ct="dmh-key",me=new K({key:sessionStorage.getItem(ct),wasRefused:!1});function Ro(e){sessionStorage.setItem(ct,e),me.set({key:e,wasRefused:!1})}function $o(){sessionStorage.removeItem(ct),me.set({
+key:null,wasRefused:!1})}function Oo(e){e===me.value.key&&(sessionStorage.removeItem(ct),me.set({key:null,wasRefused:!0}))}async function j(e,t={}){let{key:o}=me.value,n=await an(e,o,t),i={body:n.response??new Blob,header:s=>n.getResponseHeader(s)};if(n.status<300)return i;throw n.status===401&&Oo(o),To(n.status,await i.body.
+text(),i.header("Retry-After"))}async function U(e,t={}){let o=await j(e,t);return JSON.parse(await o.body.text())}function an(e,t,o){let{method:n="GET",body:i,signal:s,token:a,onProgress:l}=o;return new Promise(
+(p,u)=>{s?.throwIfAborted();let c=new XMLHttpRequest;c.open(n,e),c.responseType="blob",c.setRequestHeader("Authorization",`Bearer ${t}`),a&&c.setRequestHeader("Idempotency-Key",a),l&&(c.upload.onprogress=
+f=>l(f.loaded/f.total));let d=()=>c.abort();s?.addEventListener("abort",d),c.onloadend=()=>s?.removeEventListener("abort",d),c.onload=()=>p(c),c.onerror=()=>u(new oe),c.onabort=()=>u(s?.reason??new oe),
+i===void 0||i instanceof FormData||i instanceof Blob?c.send(i):(c.setRequestHeader("Content-Type","application/json"),c.send(JSON.stringify(i)))})}function Be(){return crypto.getRandomValues(new Uint32Array(
+4)).join("-")}var ln=250,cn=4e3,Ne=new K(0);function Ve(e,t){return new Promise(o=>{let n=()=>{t?.removeEventListener("abort",n),o()};setTimeout(n,e),t?.addEventListener("abort",n)})}async function Se(e,t){let o=!1;
+try{for(let n=ln;;n=Math.min(2*n,cn))try{return await e()}catch(i){let s=i instanceof pe?i.retryAfter:null;if(s===null&&!(i instanceof oe))throw i;o||Ne.set(Ne.value+1),o=!0,await Ve(Math.max(n,1e3*(s??
+0)),t)}}finally{o&&Ne.set(Ne.value-1)}}function ee(e,t){return Se(()=>U(e,{signal:t}),t)}async function pt(e,t){for(;;)try{return await U(e,{...t,method:"POST"})}catch(o){if(!(o instanceof pe&&o.status===
+409&&o.retryAfter!==null))throw o;await Ve(1e3*o.retryAfter)}}var pn=400;function P(e,t={}){let{load:o=ee,isChanging:n}=t,[i,s]=y(0),[a,l]=y({});Ee(()=>{let u=new AbortController,{signal:c}=u;async function d(){for(;;){let f=await o(e,c);if(c.throwIfAborted(),l(
+{path:e,value:f}),!n?.(f))return;await Ve(pn)}}return d().catch(f=>{c.aborted||l(m=>({path:e,value:m.value,error:ae(f)}))}),()=>u.abort()},[e,t.load,n,i]);let p=a.path!==e;return{value:a.value,isLoading:p,
+error:p?void 0:a.error,reload:()=>s(u=>u+1)}}var qt=_o(null);function H(){let e=Eo(qt);if(!e)throw new Error("A screen was drawn before sign-in.");return e}function re(e,t){return e.find(n=>n.name===t)??{name:t,description:"",params:[],tables:[],
+figures:[]}}function ue(e){return e.title??e.name}var mn=6e4;async function Mo(e,t){let o=await j(e),n=document.createElement("a");return n.href=URL.createObjectURL(o.body),n.download=un(o.header("Content-Disposition")??"")??t,n.click(),setTimeout(()=>URL.
+revokeObjectURL(n.href),mn),o}function un(e){let t=/filename\*=utf-8''([^;]+)/i.exec(e)?.[1];return t?decodeURIComponent(t):/filename="?([^";]+)/i.exec(e)?.[1]}function ne(){let[e]=y(()=>new AbortController),[t,o]=y({isBusy:!1});M(()=>()=>e.abort(),[e]);let n=async i=>{if(!t.isBusy){o({isBusy:!0});try{await i(e.signal),o({isBusy:!1})}catch(s){o({isBusy:!1,error:ae(
+s)})}}};return{isBusy:t.isBusy,error:t.error,run:n}}var dn=["fdr","roc","auc"];function de(e){return e.replaceAll("_"," ")}function $(e){return dn.includes(e)?e.toUpperCase():de(e).replace(/^[a-z](?=[a-z])/,t=>t.toUpperCase())}function E(e,t,o=`${t}s`){
+return`${e.toLocaleString("en")} ${e===1?t:o}`}function O(e){return e==null||e===""?"\u2013":typeof e=="boolean"?e?"yes":"no":Array.isArray(e)?e.length===0?"none":e.map(O).join(", "):typeof e=="object"?
+Object.entries(e).map(([t,o])=>`${de(t)}: ${fe(o)}`).join("; "):String(e)}function fe(e){return typeof e!="number"||Number.isInteger(e)?O(e):Math.abs(e)<.001?e.toExponential(2):Math.abs(e)>=1e3?e.toFixed(
+0):String(Number(e.toPrecision(4)))}function Te(e){let t=["bytes","kB","MB","GB","TB"],o=Math.min(Math.floor(Math.log10(Math.max(e,1))/3),t.length-1);return`${Number((e/1e3**o).toPrecision(3))} ${t[o]}`}
+function B(e){return new Date(e).toLocaleString(void 0,{dateStyle:"medium",timeStyle:"short"})}function Ie(e){return new Map(e.params.map(t=>[t.name,$(t.name)]))}var fn=/"[^"\n]*"|(?<![^\s(])(state |(?:the )?(?:field|parameter) )?([a-z][a-z\d_]*)(=true)?(?=[\s,;)]|$)/g;function Je(e,t){return e.
+replace(fn,(o,n,i,s,a)=>{let l=t.get(i),p=a===0||e[a-1]===`
+`;return l===void 0||!(n||p||i.includes("_"))?o:n!=="state "?`\u201C${l}\u201D`:s?`tick \u201C${l}\u201D`:`set \u201C${l}\u201D`})}var hn=Symbol.for("pv"),gn=0;function r(e,t,o,n,i,s){t||(t={});var a,l,p=t;if("ref"in p&&typeof e!="function")for(l in p={},t)l=="ref"?a=t[l]:p[l]=t[l];var u={type:e,props:p,key:o,ref:a,__k:null,__:null,__b:0,__e:null,__c:null,constructor:hn,
+__v:--gn,__i:-1,__u:0};return(i||s)&&(u.__source=i,u.__self=s),S.vnode&&S.vnode(u),u}function N({error:e,labels:t}){return e?r("p",{class:"notice problem",role:"alert",children:t?Je(e.message,t):e.message}):null}function he({warnings:e,labels:t}){return e.length===0?null:r("ul",{class:"\
+notice warning","aria-label":"Warnings",children:[...new Set(e)].map(o=>r("li",{children:t?Je(o,t):o},o))})}function b({children:e,onClick:t,look:o,isOff:n=!1,label:i}){return r("button",{type:t?"button":"submit",class:o,"aria-disabled":n,"aria-label":i,onClick:a=>n?a.preventDefault():t?.(),children:e})}function W({
+work:e,confirmation:t,isOff:o,...n}){let i=ne(),s=()=>{(t===void 0||confirm(t))&&i.run(e)};return r(h,{children:[r(b,{...n,isOff:o||i.isBusy,onClick:s}),r(N,{error:i.error})]})}function Q({path:e,name:t,
+onSaved:o,...n}){return r(W,{...n,work:()=>Mo(e,t).then(o)},e)}function D({resource:e,children:t,waiting:o="Loading\u2026"}){return e.error?r("div",{children:[r(N,{error:e.error}),r(b,{onClick:e.reload,children:"Try again"})]}):e.value===void 0?r("p",{class:"quie\
+t","aria-busy":"true",children:o}):r("div",{"aria-busy":e.isLoading,children:t(e.value)})}function Fo(){let[,e,t]=/^#?([^?]*)\??(.*)$/.exec(location.hash)??[];return{path:e||"/",query:new URLSearchParams(t)}}var z=new K(Fo());addEventListener("hashchange",()=>z.set(Fo()));function X(e){location.
+hash=e}function xe(e){let{path:t}=z.value,o=new URLSearchParams(z.value.query);for(let[i,s]of Object.entries(e)){o.delete(i);for(let a of[s].flat())a!==""&&o.append(i,a)}let n=o.toString();history.replaceState(
+null,"",n===""?`#${t}`:`#${t}?${n}`),z.set({path:t,query:o})}function Ut({caller:e}){let{path:t}=F(z),o=F(Ne)>0,n=(i,s)=>r("a",{href:`#${i}`,"aria-current":t===i?"page":void 0,children:s});return r(h,{children:[r("header",{children:[r("a",{href:"#/",class:"bran\
+d",children:[r("img",{src:"/app/icon.svg",alt:""})," dmh"]}),r("nav",{"aria-label":"Main",children:[e&&n("/","Experiments"),e&&n("/jobs","Jobs"),e?.role==="admin"&&n("/admin","Admin"),r("a",{href:"/do\
+cs",children:"API"})]}),e&&r("div",{class:"row",children:[r("span",{class:"quiet",children:[e.project.name," (",e.role,")"]}),r(b,{onClick:$o,children:"Sign out"})]})]}),r("div",{class:"banner",role:"\
+status",children:o&&r("p",{children:"The server is away or busy. The page carries on as soon as it answers."})})]})}function I({title:e,trail:t,subtitle:o,actions:n,children:i}){return Ee(()=>{document.title=`${e} \xB7 dmh`},[e]),r(h,{children:[t&&r("nav",{class:"trail","aria-label":"Trail",children:t}),r("div",{class:"\
+heading",children:[r("div",{children:[r("h1",{children:e}),o&&r("p",{class:"quiet",children:o})]}),r("div",{class:"row",children:n})]}),i]})}function w({title:e,actions:t,children:o}){let n=lt();return r(
+"section",{"aria-labelledby":n,children:[r("div",{class:"heading",children:[r("h2",{id:n,children:e}),r("div",{class:"row",children:t})]}),o]})}function Wt({facts:e}){return r("dl",{class:"facts",children:e.
+map(([t,o])=>r("div",{children:[r("dt",{children:t}),r("dd",{children:o})]},t))})}function ie({path:e,empty:t,isChanging:o,children:n}){let[i,s]=y([]),a=P(i.at(-1)??e,{isChanging:o});return r(D,{resource:a,children:({items:l,next:p})=>r(h,{children:[l.length>0?n(l,a.reload):r("p",{
+class:"quiet",children:t}),(p!==null||i.length>0)&&r("div",{class:"row",children:[r(b,{isOff:i.length===0,onClick:()=>s(i.slice(0,-1)),children:"Newer"}),r(b,{isOff:a.isLoading||p===null,onClick:()=>p&&
+s([...i,p]),children:"Older"})]})]})})}function q({label:e,help:t,children:o}){let n=lt();return r("div",{class:"field",children:[r("label",{for:n,children:e}),o({id:n,"aria-describedby":`${n}-help`}),r("small",{id:`${n}-help`,children:t})]})}
+function Y({onChange:e,...t}){return r("input",{type:"text",autocomplete:"off",...t,onInput:o=>e(o.currentTarget.value)})}function mt({onChange:e,...t}){return r("input",{type:"search",autocomplete:"o\
+ff",...t,onInput:o=>e(o.currentTarget.value)})}function V({choices:e,blank:t,onChange:o,...n}){let i=e.map(s=>typeof s=="string"?{value:s,label:s}:s);return t!==void 0&&i.unshift({value:"",label:t}),i.
+some(s=>s.value===n.value)||i.push({value:n.value,label:n.value}),r("select",{...n,onChange:s=>o(s.currentTarget.value),children:i.map(s=>r("option",{value:s.value,disabled:s.isOff,children:s.label},s.
+value))})}function ge({checked:e,onChange:t,children:o,label:n}){return r("label",{class:"checkbox",children:[r("input",{type:"checkbox","aria-label":n,checked:e,onChange:i=>t(i.currentTarget.checked)}),
+r("span",{children:o})]})}function Z({onSubmit:e,...t}){return r("form",{...t,onSubmit:n=>{n.preventDefault(),e()}})}function Re({title:e,label:t,help:o,initial:n="",verb:i,onSubmit:s}){let a=A(null),[l,p]=y(null),u=ne(),c=l!==null;M(()=>c?a.current?.showModal():void 0,[c]);let d=async()=>{await s(l?.trim()??""),a.current?.
+close()};return r(h,{children:[r(b,{onClick:()=>p(n),children:e}),c&&r("dialog",{ref:a,class:"small","aria-label":e,onClose:()=>p(null),children:r(Z,{onSubmit:()=>u.run(d),children:[r(q,{label:t,help:o,
+children:f=>r(Y,{...f,required:!0,value:l,onChange:p})}),r(N,{error:u.error}),r("div",{class:"row",children:[r(b,{look:"primary",isOff:u.isBusy||l.trim()==="",children:i}),r(b,{onClick:()=>a.current?.
+close(),children:"Cancel"})]})]})})]})}function C({label:e,columns:t,rows:o,keyOf:n}){return r("div",{class:"scroll",tabIndex:0,children:r("table",{"aria-label":e,children:[r("thead",{children:r("tr",{children:t.map(i=>r("th",{scope:"col",
+class:i.kind,"aria-sort":i.sorted,children:i.header??i.name},i.name))})}),r("tbody",{children:o.map((i,s)=>r("tr",{children:t.map(a=>r("td",{class:a.kind,children:a.cell(i,s)},a.name))},n?.(i)??s))})]})})}var _n=new Map([["expires_at","Last day"]]);function Lo({path:e,onIssue:t}){let[o,n]=y(""),[i,s]=y("writer"),[a,l]=y(""),p=ne(),u=async()=>{let c=a?new Date(`${a}T23:59:59`).toISOString():void 0,d={role:i,
+name:o.trim()||void 0,expires_at:c};t(await U(e,{method:"POST",body:d})),n("")};return r(Z,{onSubmit:()=>p.run(u),children:[r("div",{class:"fields",children:[r(q,{label:"Name of the key",help:"Who or \
+what will use it.",children:c=>r(Y,{...c,value:o,onChange:n})}),r(q,{label:"Role",help:"A reader looks and downloads. A writer also uploads, analyses and deletes.",children:c=>r(V,{...c,choices:["writ\
+er","reader"],value:i,onChange:s})}),r(q,{label:"Last day",help:"Without one, the key works until it is revoked.",children:c=>r("input",{...c,type:"date",value:a,onInput:d=>l(d.currentTarget.value)})})]}),
+r("div",{class:"row",children:r(b,{look:"primary",isOff:p.isBusy,children:"Issue a key"})}),r(N,{error:p.error,labels:_n})]})}function Do({project:e}){let t=`/v1/projects/${e.id}/keys`,[o,n]=y(),i=(a,l)=>{let p=a.name||"this key",u=async()=>{await j(`${t}/${a.id}`,{method:"DELETE"}),l()};return r(W,{look:"link",label:`Revoke\
+ ${p}`,work:u,confirmation:`Revoke ${p}? It stops working at once.`,children:"Revoke"})},s=a=>[{name:"Name",kind:"prose",cell:l=>O(l.name)},{name:"Role",cell:l=>l.role},{name:"Issued",cell:l=>B(l.created_at)},
+{name:"Expires",cell:l=>l.expires_at?B(l.expires_at):"never"},{name:"Revoked",cell:l=>l.revoked_at?B(l.revoked_at):i(l,a)}];return r(w,{title:`Keys of ${e.name}`,children:[r(ie,{path:`${t}?limit=20`,empty:"\
+This project has no keys yet.",children:(a,l)=>r(C,{label:"Keys",columns:s(l),rows:a,keyOf:p=>p.id})},o?.id),r(Lo,{path:t,onIssue:n}),o&&r("p",{class:"notice",role:"status",children:["Copy the new key\
+ now, since it is never shown again: ",r("code",{class:"secret",children:o.key})]})]})}var Ao={digestion:{what:"digested and undigested channels",isMet:({kind:e})=>e==="digested_undigested"},islands:{what:"islands",isMet:e=>e.island_count>0},controls:{what:"controls",isMet:e=>e.control_count>
+0}};function jt(e,t){return(e.needs??[]).filter(n=>!Ao[n].isMet(t)).map(n=>Ao[n].what)}function bn(e){return e.picks==="samples"||e.picks==="columns"}function ut(e){return e.split(/[\n\t,;]/).map(t=>t.
+trim()).filter(t=>t!=="")}function Bo(e){return Number.isFinite(Number(e))?Number(e):e}function yn(e,t){if(typeof t!="string")return t??null;if(t.trim()==="")return null;switch(e.type){case"list":return ut(
+t);case"numbers":return ut(t.replaceAll(" ",",")).map(Bo);case"number":case"integer":return Bo(t);case"boolean":return t==="yes";case"string":return t}}function Io(e,t){return Object.fromEntries(e.params.
+map(o=>[o.name,yn(o,t[o.name])]))}function Ht(e,t){return JSON.stringify(t??null)===JSON.stringify(e.default)}function vn(e,t){if(!(t==null||Ht(e,t)))return typeof t=="boolean"?e.default===null?O(t):t:
+Array.isArray(t)?bn(e)?t.map(String):t.join(e.picks==="names"?`
+`:", "):String(t)}function Jo(e,t){return Object.fromEntries(e.params.map(o=>[o.name,vn(o,t.params[o.name])]))}function qo(e,t){let o=t.flatMap(n=>n.params).filter(n=>n.picks);return Object.fromEntries(
+o.map(n=>[n.name,e[n.name]]))}var wn=4;function qe(e){return e.finished_at===null}function dt(e){return e.items.some(qe)}function Uo(e,t,o){let n=o.filter(i=>i.method===e.method&&i.experiment_id===e.experiment_id);return t.params.
+flatMap(i=>{let s=e.params[i.name];if(s===void 0||Ht(i,s))return[];let a=n.some(u=>O(u.params[i.name])!==O(s)),l=i.picks!==void 0&&!(Array.isArray(s)&&s.length===0);if(i.default===null&&!l&&!a)return[];
+let p=Array.isArray(s)&&s.length>wn;return`${$(i.name)}: ${p?E(s.length,"item"):O(s)}`})}function $e({job:e}){return r("span",{class:`state ${e.state}`,children:e.state})}function Wo({project:e}){let{methods:t}=H(),o=i=>r(W,{look:"link",work:()=>j(`/v1/jobs/${i.id}/cancel`,{method:"POST"}),confirmation:`Cancel this job of ${e.name}?`,children:"Cancel"}),n=[{name:"Metho\
+d",cell:i=>ue(re(t,i.method))},{name:"State",cell:i=>r($e,{job:i})},{name:"Samples",kind:"number",cell:i=>i.provenance.samples.length},{name:"Started",cell:i=>B(i.created_at)},{name:"Ended",cell:i=>i.
+finished_at?B(i.finished_at):o(i)}];return r(w,{title:`Jobs of ${e.name}`,children:r(ie,{path:`/v1/jobs?limit=20&project_id=${e.id}`,empty:"This project has no jobs.",isChanging:dt,children:i=>r(C,{label:"\
+Jobs",columns:n,rows:i,keyOf:s=>s.id})})})}function jo(){let[e,t]=y(),[o,n]=y(),i=async l=>{let p=await U("/v1/projects",{method:"POST",body:{name:l}});n(p),t(p)},s=[{name:"Project",kind:"prose",cell:l=>l.name},{name:"Experiments",kind:"number",
+cell:({usage:l})=>l.experiments},{name:"Jobs",kind:"number",cell:({usage:l})=>l.jobs},{name:"Unfinished",kind:"number",cell:({usage:l})=>l.unfinished_jobs},{name:"Stored",kind:"number",cell:({usage:l})=>Te(
+l.stored_bytes)},{name:"Keys and jobs",cell:l=>r(b,{look:"link",label:`Show ${l.name}`,onClick:()=>t(l),children:"Show"})}];return r(I,{title:"Admin",subtitle:"A project is one lab's experiments and j\
+obs. A key sees only its own project.",children:[r(w,{title:"Projects",actions:r(Re,{title:"New project",label:"Name of the project",verb:"Create",onSubmit:i}),children:r(ie,{path:"/v1/projects?limit=\
+20",empty:"There are no projects.",children:l=>r(C,{label:"Projects",columns:s,rows:l})},o?.id)}),e&&r("div",{children:[r(Do,{project:e}),r(Wo,{project:e})]},e.id)]})}var Ho=["sample","class","external_id","exclude","excluded"];function Oe(e,t){return t==="class"||t==="external_id"?e[t]??"":Object.hasOwn(e.metadata,t)?e.metadata[t]??"":""}function kn(e,{column:t,text:o}){
+let n=o.trim();if(t==="class"||t==="external_id")return{...e,[t]:n||null};let i=Object.entries({...e.metadata,[t]:n});return{...e,metadata:Object.fromEntries(i.filter(([,s])=>s!==""))}}function Ue(e,t){
+return e.map(o=>t.filter(n=>n.sample===o.name).reduce(kn,o))}function zo(e,t){return Ue(e,t).flatMap(o=>{let n=t.filter(s=>s.sample===o.name).map(s=>s.column);if(n.length===0)return[];let i={name:o.name};
+for(let s of n)s==="class"?i.class=o.class:s==="external_id"?i.external_id=o.external_id:i.metadata=o.metadata;return i})}function te(e){return[...new Set(e.flatMap(t=>Object.keys(t.metadata)))].sort()}
+function We(e){return[...new Set(e.flatMap(t=>t.class??[]))]}function Me(e){let t=o=>e.filter(n=>n.class===o).length;return We(e).map(o=>`${t(o)} ${o}`).join(", ")}function ft(e,t){let o=n=>n.map(i=>JSON.
+stringify([i.name,i.class,i.arrays,i.metadata])).sort();return o(e).join()===o(t).join()}function Go(e,t){return e.includes(t)?e.filter(o=>o!==t):[...e,t]}function Ko({param:e,children:t}){return r("fieldset",{class:"field",children:[r("legend",{children:$(e.name)}),t,r("small",{children:e.
+description})]})}function Qo({param:e,samples:t,entry:o,onChange:n}){let i=Array.isArray(o)?o:[],s=(a,l)=>r(ge,{label:`${$(e.name)} ${a}`,checked:i.includes(a),onChange:()=>n(Go(i,a)),children:l},a);return r(
+Ko,{param:e,children:r("details",{class:"picker",children:[r("summary",{children:i.join(", ")||"no sample"}),r("ul",{children:t.map(({name:a,arrays:l})=>r("li",{children:[s(a,a),l.length>1&&r("span",{
+children:l.map(p=>s(`${a}.${p}`,`array ${p}`))})]},a))})]})})}function Xo({param:e,samples:t,entry:o,onChange:n}){let i=Array.isArray(o)?o:[],s=[...new Set([...te(t),...i])],a=e.default===null&&s.length>
+0,l=$(e.name);return r(Ko,{param:e,children:r("div",{class:"choices",children:[s.length===0&&r("span",{class:"quiet",children:"The samples have no column to pick."}),a&&r(ge,{label:`${l}: default`,checked:o===
+void 0,onChange:p=>n(p?void 0:[]),children:r("em",{children:"default"})}),s.map(p=>r(ge,{label:`${l}: ${p}`,checked:i.includes(p),onChange:()=>n(Go(i,p)),children:p},p))]})})}function Yo(e){let{param:t,entry:o,onChange:n}=e;return t.picks==="samples"?r(Qo,{...e}):t.picks==="columns"?r(Xo,{...e}):typeof t.default=="boolean"?r("div",{class:"field",children:[r(ge,{checked:(o??
+t.default)===!0,onChange:i=>n(i===t.default?void 0:i),children:$(t.name)}),r("small",{children:t.description})]}):r(q,{label:$(t.name),help:t.description,children:i=>r(xn,{...e,ids:i})})}function Sn(e,t){
+return e.picks==="class"?We(t):e.picks==="column"?["class",...te(t)]:e.type==="boolean"?["yes","no"]:e.choices}function xn({param:e,samples:t,entry:o,onChange:n,ids:i}){let s=typeof o=="string"?o:"",a=Sn(
+e,t),l=e.default===null?"":O(e.default);if(a){let p=e.picks?"":`default${l&&` (${l})`}`;return r(V,{...i,blank:p,choices:a,value:s,onChange:n})}return e.picks!=="names"?r(Y,{...i,placeholder:l,value:s,
+onChange:n}):r(h,{children:[r("textarea",{...i,rows:5,placeholder:"Paste a column, or type one name a line",value:s,onInput:p=>n(p.currentTarget.value)}),r("small",{children:E(ut(s).length,"name")})]})}function ht(e){let t=A({content:"",token:""});return async(o,n)=>{await e.settle();let i=JSON.stringify([o,e.value.saved.samples]);i!==t.current.content&&(t.current={content:i,token:Be()});let s=await pt(
+`${e.path}/jobs`,{body:o,signal:n,token:t.current.token});X(`/jobs/${s.id}`)}}function Cn(e,t,o){let n=e.find(s=>!s.first_look&&jt(s,t).length===0),i=re(e,o?.method??n?.name??"");return{method:i,entries:o?Jo(i,o):{}}}function Pn(e,t){let o=jt(e,t),n=o.length>0?` (needs ${o.join(
+" and ")})`:"";return{value:e.name,label:ue(e)+n,isOff:o.length>0}}function zt({editor:e,earlier:t}){let{methods:o}=H(),{saved:n,edits:i}=F(e),[{method:s,entries:a},l]=y(()=>Cn(o,n,t)),p=ht(e),u=ne(),
+c=A(null);M(()=>{t&&(c.current?.scrollIntoView({block:"center"}),c.current?.querySelector("select")?.focus())},[t]);let d=g=>{l({method:re(o,g),entries:qo(a,o)})},f=Ue(n.samples,i),m=g=>r(Yo,{param:g,
+samples:f,entry:a[g.name],onChange:T=>l({method:s,entries:{...a,[g.name]:T}})},g.name),_=s.params.filter(g=>!g.advanced),v=s.params.filter(g=>g.advanced),k=v.filter(g=>(a[g.name]??"")!=="");return r(Z,
+{onSubmit:()=>u.run(g=>p({method:s.name,params:Io(s,a)},g)),children:[r("fieldset",{ref:c,disabled:u.isBusy,children:[t&&r("p",{class:"notice",children:["The form holds the settings of ",r("a",{href:`\
+#/jobs/${t.id}`,children:["the job of ",B(t.created_at)]}),". The new job takes the samples as they are above."]}),r(q,{label:"Method",help:s.description,children:g=>r(V,{...g,choices:o.map(T=>Pn(T,n)),
+value:s.name,onChange:d})}),r("div",{class:"fields",children:_.filter(g=>g.picks).map(m)}),r("div",{class:"fields",children:_.filter(g=>!g.picks).map(m)}),v.length>0&&r("details",{children:[r("summary",
+{children:["More settings",k.length>0&&` (set: ${k.map(g=>$(g.name)).join(", ")})`]}),r("div",{class:"fields",children:v.map(m)})]})]}),r("div",{class:"row",children:[r(b,{look:"primary",isOff:u.isBusy,
+children:"Start"}),r("span",{class:"quiet",role:"status",children:u.isBusy&&i.length>0&&"The job starts once the changes to the samples are saved."})]}),r(N,{error:u.error,labels:Ie(s)})]})}function Zo({editor:e}){let t=F(z).query.get("again");return r(w,{title:"Analyse",children:t?r(En,{jobID:t,editor:e},t):r(zt,{editor:e})})}function En({jobID:e,editor:t}){let o=P(`/v1/jobs/${encodeURIComponent(
+e)}`);return r(D,{resource:o,children:n=>r(zt,{editor:t,earlier:n})})}function gt({id:e}){let t=P(`/v1/experiments/${e}`);return r("a",{href:`#/experiments/${e}`,children:t.value?.name??"its experiment"})}function _t({experimentID:e}){let{methods:t}=H(),o=i=>[{name:"Job",kind:"prose",cell:s=>r(h,{children:[r("a",{href:`#/jobs/${s.id}`,children:ue(re(t,s.method))}),!e&&r("div",{children:["on ",r(gt,{id:s.
+experiment_id})]}),r("div",{class:"quiet",children:B(s.created_at)})]})},{name:"State",cell:s=>r($e,{job:s})},{name:"Settings",kind:"prose",cell:s=>r(h,{children:[Uo(s,re(t,s.method),i).map(a=>r("div",
+{children:a},a)),r("div",{class:"quiet",children:Me(s.provenance.samples)||E(s.provenance.samples.length,"sample")})]})},{name:"Outcome",kind:"prose",cell:s=>s.error??s.findings[0]}],n=e?`&experiment_\
+id=${e}`:"";return r(ie,{path:`/v1/jobs?limit=20${n}`,empty:"No job has been started yet.",isChanging:dt,children:i=>r(C,{label:"Jobs",columns:o(i),rows:i,keyOf:s=>s.id})})}function bt(e){Ee(()=>{if(!e)return;let t=o=>o.preventDefault();return addEventListener("beforeunload",t),()=>removeEventListener("beforeunload",t)},[e])}var Gt=new Map([["digested","undigested"],["undigested","digested"],["test","reference"],["reference","test"]]),je=[...Gt.keys()],yt=[{name:"controls",label:"Controls",help:"Unmethylated controls, if \
+no column marks them: names or patterns such as mito*, separated by commas.",isCommon:!0},{name:"excluded",label:"Excluded",help:"Blanks and other probes to leave out, listed in the same way.",isCommon:!0},
+{name:"cy5",label:"Cy5 carried",help:"The channel in Cy5, on scans inside a zip or not listed in the sheet.",choices:je},{name:"undigested",label:"Undigested",help:"The sample sheet's own word for the\
+ undigested channel."},{name:"reference",label:"Reference",help:"The sample sheet's own word for the reference channel."},{name:"class_column",label:"Class column",help:"The column of the sheet, or th\
+e characteristic of a GEO series, that holds the classes."},{name:"platform",label:"Platform",help:"Which platform to read of a GEO series that has several, such as GPL4126."},{name:"scale",label:"Sca\
+le",help:"Needed only where the values do not show it.",choices:["raw","log2"]},{name:"decimal",label:"Decimal mark",help:"Needed only where numbers such as 12,345 leave it open.",choices:["point","co\
+mma"]},{name:"log_base",label:"Log base",help:"The base of log ratios, if it is not 2.",choices:["2","10","e"]},{name:"direction",label:"Direction",help:"Which channel is divided by which in log ratio\
+s.",choices:["test/reference","reference/test","undigested/digested","digested/undigested"]},{name:"island_padding",label:"Island padding",help:"How many bases outside an island a probe may lie. The d\
+efault is 100."},{name:"accept_low_overlap",label:"Accept low overlap",help:"For an array on which most probes lie outside the islands.",isSwitch:!0},{name:"external_id",label:"External id",help:"The \
+experiment's id in your own system, such as an order number."}],_e=new Map(yt.map(e=>[e.name,e.label]));var er={digested_undigested:"digested and undigested intensities",test_reference:"test and reference intensities",log_ratio:"log ratios"};function vt(e){let t=e.samples.flatMap(s=>s.arrays),o=`${E(e.samples.
+length,"sample")} on ${E(t.length,"array")}`,n=`${E(e.control_count,"control")} and ${E(e.island_count,"island")}`,i=e.kind==="log_ratio"?er.log_ratio:`${e.scale} ${er[e.kind]}`;return`${o}; ${E(e.probe_count,
+"probe")}, with ${n}; ${i}.`}var wt=class extends K{path;#e=Promise.resolve();constructor(t){super({saved:t,edits:[],columns:te(t.samples)}),this.path=`/v1/experiments/${t.id}`}enter(t,o,n){let i=this.value.saved.samples.slice(o,
+o+n.length),s=i.map((l,p)=>({sample:l.name,column:t,text:n[p]??""})),a=l=>l.column===t&&i.some(({name:p})=>p===l.sample);this.update({edits:[...this.value.edits.filter(l=>!a(l)),...s]})}addColumn(t){this.
+update({columns:[...this.value.columns,t]})}async removeColumn(t){this.enter(t,0,this.value.saved.samples.map(()=>"")),await this.save(),this.value.saved.samples.every(n=>Oe(n,t)==="")&&this.update({columns:this.
+value.columns.filter(n=>n!==t)})}discardEdits(){this.update({edits:[],error:void 0})}async save(){let t=this.value.edits;await this.#r(async()=>{let o=t.filter(i=>this.value.edits.includes(i));if(o.length===
+0)return;let n={samples:zo(this.value.saved.samples,o)};try{this.#o(await Se(()=>U(this.path,{method:"PATCH",body:n}))),this.update({edits:this.value.edits.filter(i=>!o.includes(i)),error:void 0})}catch(i){
+this.update({error:ae(i)})}})}async rename(t){await this.#r(async()=>{this.#o(await U(this.path,{method:"PATCH",body:{name:t}}))})}async settle(){do{if(await this.save(),this.value.error)throw new Error(
+"Nothing was started, because the changes to the samples were refused.");await this.#r(()=>this.#t())}while(this.value.edits.length>0)}async#t(){let t=this.value.saved.samples;if(this.#o(await ee(this.
+path)),!ft(t,this.value.saved.samples))throw new Error("Nothing was started, because someone else has changed the samples. Look at them, and try again.")}#o(t){this.update({saved:t,columns:[...new Set(
+[...this.value.columns,...te(t.samples)])]})}#r(t){let o=this.#e.then(t);return this.#e=o.catch(()=>{}),o}};var Nn=[{name:"File",cell:e=>e.name},{name:"Size",kind:"number",cell:e=>Te(e.bytes)},{name:"SHA-256",cell:e=>r("code",{children:e.sha256})}];function tr({experiment:e}){let t=`/v1/experiments/${e.id}`,
+o=r(h,{children:[r(Q,{path:`${t}/data`,name:"data.tsv",children:"Download the data"}),r(Q,{path:`${t}/samples`,name:"samples.tsv",children:"Download the sample sheet"})]});return r(w,{title:"Files",actions:o,
+children:[r("p",{class:"quiet",children:["Uploaded ",B(e.created_at),e.external_id!==null&&` with the external id ${e.external_id}`,"."," ",e.extends!==null&&r(Vn,{id:e.extends})]}),e.files.length>0&&
+r(C,{label:"Files",columns:Nn,rows:e.files})]})}function Vn({id:e}){let t=P(`/v1/experiments/${e}`);return t.error instanceof pe&&t.error.status===404?r(h,{children:"It extends an experiment that has \
+since been deleted."}):r(h,{children:["It extends ",r("a",{href:`#/experiments/${e}`,children:t.value?.name??"another experiment"}),"."]})}function or({editor:e}){let{methods:t,mayWrite:o}=H(),n=ht(e),i=t.find(a=>a.first_look);return i?r(W,{work:async a=>{await e.settle();let{id:l,samples:p}=e.value.saved,u=new URLSearchParams({experiment_id:l,
+method:i.name,state:"succeeded"}),d=(await ee(`/v1/jobs?${u}`,a)).items.find(f=>ft(f.provenance.samples,p));if(d)X(`/jobs/${d.id}`);else if(o)await n({method:i.name},a);else throw new Error("There is \
+no overview of these samples yet, and a reader's key cannot start one.")},children:"See the overview"}):null}var Tn=[{name:"Array",cell:e=>`${e.sample}.${e.array}`},{name:"Good spots",kind:"number",cell:e=>e.good},{name:"Weak",kind:"number",cell:e=>e.weak},{name:"Missing",kind:"number",cell:e=>e.missing},{name:"\
+Saturated",kind:"number",cell:e=>e.saturated},{name:"Median log ratio",kind:"number",cell:e=>fe(e.log_ratio.p50)},{name:"Correlation with its partner",kind:"number",cell:e=>fe(e.partner_correlation)}];
+function rr({experiment:e,editor:t}){let o=`${t.path}/qc`,n=P(o);return r(w,{title:"Quality",actions:r(or,{editor:t}),children:r(D,{resource:n,waiting:"Checking the arrays\u2026",children:({arrays:i,warnings:s})=>r(
+h,{children:[r(he,{warnings:s.filter(a=>!e.warnings.includes(a))}),r("details",{children:[r("summary",{children:[E(i.length,"array")," checked, with ",E(s.length,"warning")]}),r(C,{label:"Quality of t\
+he arrays",columns:Tn,rows:i}),r("div",{class:"row",children:r(Q,{path:`${o}?format=tsv`,name:"quality.tsv",children:"Download the check"})})]})]})})})}function He({label:e,value:t,onChange:o,onCommit:n,isUnsaved:i=!1}){let s=a=>{let p=(a.clipboardData?.getData("text")??"").replace(/\r?\n$/,"").split(/\r?\n/);p.length!==1&&(a.preventDefault(),o(p),n?.())};
+return r("span",{class:i?"cell unsaved":"cell",children:[r("input",{type:"text",autocomplete:"off","aria-label":e,size:Math.min(Math.max(t.length+1,12),44),value:t,onInput:a=>o([a.currentTarget.value]),
+onPaste:s,onBlur:n,onKeyDown:a=>a.key==="Enter"&&n?.()}),i&&r("small",{children:"not saved"})]})}function nr({state:e,editor:t}){let{saved:o,edits:n}=e,i=(u,c)=>({name:u,header:c,cell:(d,f)=>{let m=n.find(_=>_.sample===d.name&&_.column===u);return r(He,{label:`${c} of ${d.name}`,value:m?.text??Oe(
+d,u),isUnsaved:m!==void 0,onChange:_=>t.enter(u,f,_),onCommit:()=>t.save()})}}),s=u=>{let c=()=>confirm(`Remove the column ${u} with its values?`)&&t.removeColumn(u),d=r(h,{children:[u," ",r(b,{look:"\
+link",label:`Remove the column ${u}`,onClick:c,children:"\xD7"})]});return{...i(u,u),header:d}},a=async u=>{if([...Ho,...e.columns].some(d=>d.toLowerCase()===u.toLowerCase()))throw new Error(`The shee\
+t already has a use for the name ${u}. Choose another.`);t.addColumn(u)},l=[{name:"sample",header:"Sample",cell:u=>u.name},i("class","Class"),...e.columns.map(s),i("external_id","External id"),{name:"",
+header:"Arrays",cell:u=>u.arrays.join(", ")}];return r(w,{title:"Samples",actions:r(Re,{title:"Add a column",label:"Name of the column",help:"Such as batch, patient or age.",verb:"Add",onSubmit:a}),children:[
+r(C,{label:"Samples",columns:l,rows:o.samples,keyOf:u=>u.name}),r("p",{class:"quiet",children:["Classes: ",Me(Ue(o.samples,n))||"none yet","."," ",r("span",{role:"status",children:n.length>0?`${E(n.length,
+"change")} not saved yet.`:"Everything is saved."})]}),r(N,{error:e.error,labels:new Map([["external_id","External id"]])}),e.error&&r(b,{onClick:()=>t.discardEdits(),children:"Discard the changes"})]})}function kt({samples:e}){let t=[{name:"sample",header:"Sample",cell:o=>o.name},{name:"class",header:"Class",cell:o=>O(o.class)},...te(e).map(o=>({name:o,cell:n=>O(Oe(n,o))})),{name:"",header:"Arrays",
+cell:o=>o.arrays.join(", ")}];return r(C,{label:"Samples",columns:t,rows:e})}function ir({id:e}){let t=P(`/v1/experiments/${e}`);return r(D,{resource:t,children:o=>r(Rn,{loaded:o})})}function Rn({loaded:e}){let{mayWrite:t}=H(),[o]=y(()=>new wt(e)),n=F(o),i=n.saved;return bt(n.
+edits.length>0),r(I,{title:i.name,trail:r("a",{href:"#/",children:"Experiments"}),subtitle:vt(i),actions:t&&r($n,{experiment:i,editor:o}),children:[r(he,{warnings:i.warnings,labels:_e}),r(rr,{experiment:i,
+editor:o}),t?r(h,{children:[r(nr,{state:n,editor:o}),r(Zo,{editor:o})]}):r(w,{title:"Samples",children:r(kt,{samples:i.samples})}),r(w,{title:"Jobs",children:r(_t,{experimentID:i.id})}),r(tr,{experiment:i})]})}
+function $n({experiment:e,editor:t}){let o=async()=>{await j(t.path,{method:"DELETE"}),X("/")};return r(h,{children:[r(Re,{title:"Rename",label:"Name",initial:e.name,verb:"Save",onSubmit:n=>t.rename(n)}),
+r("a",{class:"button",href:`#/experiments/${e.id}/batch`,children:"Add a batch"}),r(W,{look:"danger",work:o,confirmation:`Delete ${e.name} with all its jobs? This cannot be undone.`,children:"Delete"})]})}var On=[{name:"Name",kind:"prose",cell:({id:e,name:t})=>r("a",{href:`#/experiments/${e}`,children:t})},{name:"Samples",kind:"number",cell:e=>e.samples.length},{name:"Classes",kind:"prose",cell:e=>O(Me(
+e.samples))},{name:"Probes",kind:"number",cell:e=>e.probe_count.toLocaleString("en")},{name:"Uploaded",cell:e=>B(e.created_at)}];async function sr(e,t){let o=await U("/v1/examples",{method:"POST",body:e,
+signal:t});X(`/experiments/${o.id}`)}function ar(){let{mayWrite:e}=H();return r(I,{title:"Experiments",actions:e&&r("a",{class:"button primary",href:"#/upload",children:"Upload an experiment"}),children:[
+r("div",{class:"card",children:r(ie,{path:"/v1/experiments?limit=25",empty:"This project has no experiments yet.",children:o=>r(C,{label:"Experiments",columns:On,rows:o})})}),e&&r("div",{class:"row",children:[
+r("span",{class:"quiet",children:"No data at hand? Load a simulated example:"}),r(W,{work:o=>sr({kind:"digestion"},o),children:"McrBC dye swaps"}),r(W,{work:o=>sr({kind:"islands"},o),children:"CpG isl\
+ands"})]})]})}function St({label:e,choices:t,value:o,onChange:n}){return r("nav",{class:"tabs","aria-label":e,children:t.map(i=>r("button",{type:"button","aria-current":i.value===o,onClick:()=>n(i.value),children:i.
+label},i.value))})}async function Mn(e,t){let o=await Se(()=>j(e,{signal:t}),t),n=URL.createObjectURL(o.body);return t.addEventListener("abort",()=>URL.revokeObjectURL(n)),n}function xt({job:e,figure:t,subject:o}){let n=t.
+subject&&o?`?${new URLSearchParams({[t.subject]:o})}`:"",i=a=>`/v1/jobs/${e.id}/plots/${t.name}.${a}${n}`,s=P(i("svg"),{load:Mn});return r("div",{class:"figure",children:[" ",r(D,{resource:s,waiting:"\
+Drawing\u2026",children:a=>r(h,{children:[r("figure",{children:[r("img",{src:a,alt:t.title}),r("figcaption",{children:t.caption})]}),r("div",{class:"row",children:[r("span",{class:"quiet",children:"Do\
+wnload the figure as"}),["pdf","svg","png"].map(l=>r(Q,{path:i(l),name:`${t.name}.${l}`,children:l.toUpperCase()},l))]})]})})]})}var Fn=150;function Ln(e){let t=new Map;for(let[o,n]of Object.entries(e))if(n===null||typeof n!="object")t.set(o,n);else for(let[i,s]of Object.entries(n))t.set(`${o}.${i}`,s);return t}async function Ct(e,t){
+let o=new URL(e,location.href).searchParams;o.has("search")&&await Ve(Fn);let n=await ee(e,t);return{columns:n.columns??[],rows:n.items.map(Ln),offset:Number(o.get("offset")),total:n.total}}function Fe(e){
+let t=e.indexOf(".");return t<0?{group:e}:{group:e.slice(0,t),member:e.slice(t+1)}}function ze(e){return Fe(e).member??de(e)}function Ge(e,t){let{group:o}=Fe(t);return e.columns?.find(n=>n.name===o)?.
+description}var Ke=20;function lr(e){let t=Number(e.get("page"));return{search:e.get("search")??"",filters:e.getAll("filter"),sort:e.get("sort")??"",page:Number.isInteger(t)&&t>1?t:1}}function cr(e){xe({table:e,search:"",
+filter:[],sort:"",page:""})}function Ce(e){xe({...e,page:""})}function Pt(e){xe({page:e>1?String(e):""})}function Et(e,t,o){let n=new URLSearchParams(o);t.search.trim()!==""&&n.set("search",t.search.trim()),
+t.sort!==""&&n.set("sort",t.sort);for(let i of t.filters)n.append("filter",i);return`${e}?${n}`}var mr=[{value:"<=",label:"\u2264"},{value:">=",label:"\u2265"},{value:"<",label:"<"},{value:">",label:">"},{value:"=",label:"="},{value:"!=",label:"\u2260"}],Kt="direction=";function pr(e){let[,t=e,o="",
+n=""]=/^(.*?)(<=|>=|!=|<|>|=|~)(.*)$/.exec(e)??[];return`${ze(t)} ${mr.find(i=>i.value===o)?.label??o} ${n}`}function ur({view:e,columns:t}){let o=e.filters.find(a=>a.startsWith(Kt)),n=a=>e.filters.filter(
+l=>l!==a),i=a=>Ce({filter:[...n(o),a&&Kt+a]}),s=t.filter(a=>a.type==="number");return r(h,{children:[r("div",{class:"row",children:[r(mt,{"aria-label":"Search",placeholder:"Search all names",value:e.search,
+onChange:a=>Ce({search:a})}),t.some(a=>a.name==="direction")&&r(V,{"aria-label":"Direction",blank:"Both directions",choices:["hyper","hypo"],value:o?.slice(Kt.length)??"",onChange:i}),s.length>0&&r(Dn,
+{columns:s,onAdd:a=>Ce({filter:[...n(a),a]})})]}),r("div",{class:"row chips",children:e.filters.map(a=>r(b,{label:`Remove the filter ${pr(a)}`,onClick:()=>Ce({filter:n(a)}),children:[pr(a)," \xD7"]},a))})]})}
+function Dn({columns:e,onAdd:t}){let[o,n]=y(""),[i,s]=y("<="),[a,l]=y(""),[p,u]=y(),c=()=>{if(o==="")return u(new Error("Choose the column to filter by."));if(a.trim()===""||!Number.isFinite(Number(a)))
+return u(new Error("Give a number with a decimal point, such as 0.05."));t(`${o}${i}${Number(a)}`),u(void 0),l("")},d=e.map(({name:f})=>({value:f,label:ze(f)}));return r(Z,{class:"row number-filter",onSubmit:c,
+children:[r(V,{"aria-label":"Column to filter by",blank:"Filter by number\u2026",choices:d,value:o,onChange:n}),r(V,{"aria-label":"Comparison",choices:mr,value:i,onChange:s}),r(Y,{"aria-label":"Number",
+value:a,onChange:l}),r(b,{children:"Add filter"}),r(N,{error:p})]})}function dr({table:e,columns:t}){let n=[...new Set(t.map(i=>Fe(i.name).group))].filter(i=>Ge(e,i));return n.length===0?null:r("details",{children:[r("summary",{children:"What the columns mean"}),r("dl",
+{class:"legend",children:n.map(i=>r("div",{children:[r("dt",{children:de(i)}),r("dd",{children:Ge(e,i)})]},i))})]})}function fr({page:e,rows:t,isLoading:o}){let n=Math.max(1,Math.ceil(t.total/Ke));M(()=>{!o&&e>n&&Pt(n)},[o,e,n]);let[i,s,a]=[t.offset+1,t.offset+t.rows.length,t.total].map(l=>l.toLocaleString("en"));return r(
+"div",{class:"row",children:[r(b,{isOff:e<=1,onClick:()=>Pt(e-1),children:"Previous"}),r(b,{isOff:e>=n,onClick:()=>Pt(e+1),children:"Next"}),r("span",{class:"quiet",role:"status",children:t.rows.length>
+0?`${i}\u2013${s} of ${a}`:"No rows"})]})}function Nt(e,t){return t.figures.filter(o=>e.figures.includes(o.name))}function hr(e,t){let{samples:o}=e.provenance;switch(t.subject){case"sample":return o.map(n=>n.name);case"array":return o.flatMap(
+n=>n.arrays.map(i=>`${n.name}.${i}`));case"column":return[...o.some(n=>n.class)?["class"]:[],...te(o)];default:return}}function gr({title:e,onClose:t,children:o}){let n=A(null);return M(()=>n.current?.showModal(),[]),r("dialog",{ref:n,"aria-label":e,onClose:t,children:[r("div",{class:"heading",children:[r("h2",{children:e}),
+r(b,{onClick:()=>n.current?.close(),children:"Close"})]}),o]})}function _r({job:e,method:t,table:o,rows:n,sort:i}){let[s,a]=y(null),l=Nt(e,t).filter(({subject:c})=>c==="probe"||c==="island"),p=(c,d)=>{let f=c.get(d),m=l.find(({subject:_})=>_===d);return!m||typeof f!=
+"string"?fe(f):r(b,{look:"link",onClick:()=>a({figure:m,subject:f}),children:f})},u=({name:c,type:d})=>({name:c,kind:d==="number"?"number":void 0,sorted:An(c,i),header:r("button",{type:"button",class:"\
+sort",title:Ge(o,c),onClick:()=>Ce({sort:Bn(c,i)}),children:ze(c)}),cell:f=>p(f,c)});return r(h,{children:[r(C,{label:o.name,columns:n.columns.map(u),rows:n.rows}),s&&r(gr,{title:s.subject,onClose:()=>a(
+null),children:r(xt,{job:e,...s})})]})}function An(e,t){return t===e?"ascending":t===`-${e}`?"descending":void 0}function Bn(e,t){return t===e?`-${e}`:t===`-${e}`?"":e}function br({job:e,url:t,view:o,rows:n}){let i=n.columns.map(v=>v.name),s=i.includes("chrom"),a=e.provenance.samples.filter(v=>i.includes(`samples.${v.name}`)),l=[...We(a).map(v=>({value:`class.${v}`,
+label:`Mean of ${v}`})),...a.map(({name:v})=>({value:`sample.${v}`,label:v}))],[p,u]=y(l[0]?.value??""),[c,d]=y(0),{group:f,member:m=""}=Fe(p),_=(v,k,x={})=>r(Q,{path:Et(t,o,{format:v,...x}),name:`tab\
+le.${v}`,isOff:n.total===0,onSaved:g=>d(Number(g.header("X-Rows-Left-Out"))),children:k});return r("div",{class:"row",children:[r("span",{class:"quiet",children:["Download ",E(n.total,"row")," as"]}),
+_("tsv","TSV"),_("csv","CSV"),s&&_("bed","BED"),s&&l.length>0&&r(h,{children:[_("bedgraph","bedGraph",{[f]:m}),r(V,{"aria-label":"Values of the bedGraph",choices:l,value:p,onChange:u})]}),c>0&&r("p",{
+class:"notice warning",role:"status",children:["The last download left out ",E(c,"row")," without coordinates or without a value."]})]})}function yr({job:e,method:t,table:o,view:n}){let i=e.tables[o.name]?.url??"",s={limit:String(Ke),offset:String((n.page-1)*Ke)},a=P(Et(i,n,s),{load:Ct}),l=a.value?.columns??[];return r(h,{children:[r("\
+p",{class:"quiet",children:o.description}),r(ur,{view:n,columns:l}),r(D,{resource:a,children:p=>r(h,{children:[r(_r,{job:e,method:t,table:o,rows:p,sort:n.sort}),r("div",{class:"heading",children:[r(fr,
+{page:n.page,rows:p,isLoading:a.isLoading}),r(br,{job:e,url:i,view:n,rows:p})]}),r(dr,{table:o,columns:l})]})})]})}function Qt(e,t){let o=t.tables.filter(i=>i.name in e.tables),n=Object.keys(e.tables).filter(i=>!o.some(s=>s.name===i));return[...o.filter(i=>i.main),...o.filter(i=>!i.main),...n.map(i=>({name:i,description:""}))]}
+function vr({job:e,method:t}){let{query:o}=F(z),n=Qt(e,t),i=n.find(({name:a})=>a===o.get("table"))??n[0];if(!i)return null;let s=n.map(({name:a})=>({value:a,label:`${$(a)} (${e.tables[a]?.rows.toLocaleString(
+"en")})`}));return r(w,{title:"Tables",children:[r(St,{label:"Tables",choices:s,value:i.name,onChange:cr}),r(yr,{job:e,method:t,table:i,view:lr(o)},i.name)]})}var In=100;function Jn(e,t){let o=(e.columns??[]).map(({name:n})=>n);return o.includes(t)&&!o.includes("sample")}function qn(e,t){return[...new Map(e.map(n=>[String(n.get(t)),n.get("gene")]))].map(([n,
+i])=>({value:n,label:i?`${n} (${i})`:n}))}function wr({job:e,method:t,column:o,value:n,onChange:i}){let[s,a]=y(""),l=Qt(e,t).filter(d=>Jn(d,o)).flatMap(d=>e.tables[d.name]??[]).filter(d=>d.rows>0),p=l.
+toSorted((d,f)=>f.rows-d.rows)[0],u=s.trim()===""?l[0]:p,c=new URLSearchParams({limit:String(In)});return s.trim()!==""&&c.set("search",s.trim()),r(h,{children:[r(mt,{"aria-label":`Find by ${o} or gen\
+e`,placeholder:`Find by ${o} or gene`,value:s,onChange:a}),u&&r(Un,{path:`${u.url}?${c}`,isSearch:c.has("search"),column:o,value:n,onChange:i})]})}function Un({path:e,isSearch:t,column:o,value:n,onChange:i}){
+let{value:s,error:a}=P(e,{load:Ct}),l=qn(s?.rows??[],o),p=s!==void 0&&s.total>s.rows.length;return r(h,{children:[r(V,{"aria-label":$(o),blank:`The best ${o}`,choices:l,value:n,onChange:i}),r("span",{
+class:"quiet",role:"status",children:t&&`${p?"The first ":""}${E(l.length,"match","matches")} in the menu`}),r(N,{error:a})]})}function kr({job:e,method:t}){let{query:o}=F(z),n=Nt(e,t),i=n.find(({name:p})=>p===o.get("figure"))??n[0];if(!i)return null;let s=o.get("of")??"",a={value:s,onChange:p=>xe({of:p})},l=hr(e,i);return r(
+w,{title:"Figures",children:[r(St,{label:"Figures",choices:n.map(({name:p,title:u})=>({value:p,label:u})),value:i.name,onChange:p=>xe({figure:p,of:""})}),i.subject!==null&&r("div",{class:"row",children:l?
+r(V,{"aria-label":$(i.subject),blank:`Choose the ${i.subject}\u2026`,choices:l,...a}):r(wr,{job:e,method:t,column:i.subject,...a})},i.subject),r(xt,{job:e,figure:i,subject:s},i.name)]})}function Sr({job:e,method:t}){let n=[...new Set([...t.params.map(s=>s.name),...Object.keys(e.params)])].filter(s=>s in e.params),i=Object.entries(e.summary);return r(h,{children:[r(w,{title:"Settings",
+children:[r(Wt,{facts:n.map(s=>[$(s),O(e.params[s])])}),e.methods!==""&&r("details",{children:[r("summary",{children:"A methods paragraph for a paper"}),r("p",{children:e.methods})]}),i.length>0&&r("d\
+etails",{children:[r("summary",{children:"The job's numbers"}),r(Wt,{facts:i.map(([s,a])=>[$(s),s in e.params?O(a):fe(a)])}),r("p",{class:"quiet",children:["Computed by ",e.provenance.build,"."]})]})]}),
+r(w,{title:"Samples",children:[r("p",{class:"quiet",children:"These are the samples that the job was given, as they were when it was started."}),r(kt,{samples:e.provenance.samples})]})]})}function xr({id:e}){let t=P(`/v1/jobs/${e}?wait=0.5`,{isChanging:qe});return r(D,{resource:t,children:o=>r(Wn,{job:o})})}function Wn({job:e}){let{methods:t,mayWrite:o}=H(),n=re(t,e.method),i=r(h,{children:[
+r("a",{href:"#/",children:"Experiments"}),r(gt,{id:e.experiment_id})]}),s=r("span",{role:"status",children:[r($e,{job:e})," Started ",B(e.created_at)]});return r(I,{title:ue(n),trail:i,subtitle:s,actions:o&&
+r(jn,{job:e}),children:[qe(e)&&r("div",{class:"progress card",children:[r("progress",{"aria-label":"Progress",value:e.progress}),r("span",{children:[Math.floor(100*e.progress),"%"]})]}),e.error!==null&&
+r(N,{error:new Error(e.error),labels:Ie(n)}),e.state==="succeeded"&&r(Hn,{job:e,method:n}),r(Sr,{job:e,method:n})]})}function jn({job:e}){let t=`/v1/jobs/${e.id}`,o=async()=>{await j(t,{method:"DELETE"}),
+X(`/experiments/${e.experiment_id}`)};return r(h,{children:[r("a",{class:"button",href:`#/experiments/${e.experiment_id}?again=${e.id}`,children:"Run again with changes"}),qe(e)?r(W,{work:()=>j(`${t}/\
+cancel`,{method:"POST"}),children:"Cancel"},"cancel"):r(W,{look:"danger",work:o,confirmation:"Delete this job with its results? This cannot be undone.",children:"Delete"},"delete")]})}function Hn({job:e,
+method:t}){let o=r(h,{children:[r(Q,{path:`/v1/jobs/${e.id}/report`,name:"report.html",children:"Report"}),r(Q,{path:`/v1/jobs/${e.id}/archive`,name:"results.zip",children:"Everything as a zip"})]}),n=r(
+vr,{job:e,method:t},"tables"),i=r(kr,{job:e,method:t},"figures");return r(h,{children:[r(w,{title:"Findings",actions:o,children:[r("div",{class:"findings",children:e.findings.map(s=>r("p",{children:s},
+s))}),r(he,{warnings:e.warnings,labels:Ie(t)})]}),t.first_look?[i,n]:[n,i]]})}function Cr(){return r(I,{title:"Jobs",subtitle:"To start one, open an experiment.",children:r("div",{class:"card",children:r(_t,{})})})}function Le(e){return e.slice(e.lastIndexOf("/")+1)}function Pr(e){return e.split("/").some(t=>t.startsWith("."))}function Xt(e){return[...e].map(o=>({path:o.webkitRelativePath||o.name,open:async()=>o})).
+filter(o=>!Pr(o.path))}function Er(e){return e.map(t=>({path:t.name,open:()=>t.getFile()}))}async function Nr(e){let t=[...e.items].flatMap(n=>n.webkitGetAsEntry()??[]);return t.length===0?Xt(e.files):
+(await Promise.all(t.map(Vr))).flat()}async function Vr(e){if(Pr(e.name))return[];if(e.isFile){let n=()=>new Promise((i,s)=>e.file(i,s));return[{path:e.fullPath.slice(1),open:n}]}let t=e.createReader(),
+o=[];for(;;){let n=await new Promise((i,s)=>t.readEntries(i,s));if(n.length===0)return o;for(let i of n)o.push(...await Vr(i))}}async function Vt(e){try{let t=await e.open();return await t.slice(0,1).
+arrayBuffer(),t}catch{throw new Error(`${e.path} has changed or moved since it was added. Add it again, and it replaces the old one.`)}}function zn(e){return{source:e,bytes:0,role:"unknown",labels:{sample:"",class:"",cy5:""}}}function Gn(e,t){let o=Le(e).replace(/([._](gpr|txt|tsv|csv|pair|xys|gz))+$/i,"");return t.startsWith("nimbleg\
+en")?o.replace(/[-_. ](532|635|cy3|cy5)(nm)?$/i,""):o}function Tr(e,t){let o=e.role==="unknown"?t.role:e.role,n=e.labels.sample||Gn(e.source.path,t.format);return{...e,identity:t,role:o,labels:{...e.labels,
+sample:n}}}function Rr(e,t){let o=new Set(e),n=t.map(s=>{let a=Kn([...o],s.path);return a?(o.delete(a),{...a,source:{...s,path:a.source.path},identity:void 0}):zn(s)}),i=new Intl.Collator("en",{numeric:!0});
+return[...o,...n].sort((s,a)=>i.compare(s.source.path,a.source.path))}function Kn(e,t){let o=e.find(i=>i.source.path===t),n=e.filter(({source:i})=>Le(i.path)===t||i.path===Le(t));return o??(n.length===
+1?n[0]:void 0)}function Qe(e){return e.role==="unknown"?[]:e.role.split("+")}function Xe({files:e}){return e.some(t=>Qe(t).includes("samples"))?[]:e.filter(t=>t.role==="data"&&t.identity?.is_scan)}function $r(e){
+if(e.files.some(o=>!o.identity))return"Looking at the files\u2026";if(!e.files.some(o=>Qe(o).includes("data")))return"Add at least one file of data.";let t=Xe(e);if(t.some(o=>o.labels.sample.trim()===
+""))return"Give every scan a sample.";if(t.some(o=>!o.labels.cy5))return"Say what Cy5 carried on every scan."}function Or(e,{source:t}){let o=Le(t.path);return e.files.filter(i=>Le(i.source.path)===o).
+length>1?t.path.replaceAll("/","_"):o}function Qn(e){let t=Xe(e).map(i=>{let{labels:s}=i;return[Or(e,i),s.sample,s.class,s.cy5]}),o=i=>`"${i.trim().replaceAll('"','""')}"`,n=[["file","sample","class",
+"cy5"],...t].map(i=>`${i.map(o).join(",")}
+`);return new Blob(n)}function Yt(e,t){let o=new FormData;for(let[n,i]of Object.entries(e.options))i!==""&&o.append(n,i);Xe(e).length>0&&o.append("samples",Qn(e),"The grid of scans");for(let[n,i]of t)
+for(let s of Qe(n))o.append(s,i,Or(e,n));return o}function Xn(e){return Object.entries(e.columns).filter(([t])=>!/background|flag|saturated/.test(t)).map(([t,o])=>`${t}: ${o}`).join("; ")}function Mr({reading:e}){let t=new Map(e.samples.map(n=>[n.name,
+n.class])),o=[{name:"Sample",cell:n=>n.sample},{name:"Class",cell:n=>O(t.get(n.sample))},{name:"Array",cell:n=>n.array},{name:"File",cell:n=>n.file},{name:"Columns",cell:Xn}];return r(h,{children:[r("\
+p",{role:"status",children:["The files were read as ",vt(e)]}),r(he,{warnings:e.warnings,labels:_e}),r(C,{label:"Arrays as they were read",columns:o,rows:e.arrays})]})}function Fr({state:e,uploader:t}){let{checked:o,transfer:n}=e,i=$r(e.draft);return r(w,{title:"Check and store",children:[r("div",{class:"row",children:[r(b,{look:o?void 0:"primary",isOff:!!(i||n),onClick:()=>t.
+check(),children:"Check"}),r("span",{class:"quiet",children:i??"Shows how the files are read, and stores nothing."})]}),o&&r(Z,{onSubmit:async()=>{let a=await t.store();a&&X(`/experiments/${a.id}`)},children:[
+r(Mr,{reading:o.reading}),r("div",{class:"fields",children:r(q,{label:"Name",help:"You can change it later.",children:a=>r(Y,{...a,placeholder:o.reading.name,disabled:!!n||e.mayBeStored,value:e.name,onChange:l=>t.
+setName(l)})})}),r("div",{class:"row",children:r(b,{look:"primary",isOff:!!n,children:"Store"})})]}),n&&r(Yn,{...n}),r(N,{error:e.error,labels:_e})]})}function Yn({purpose:e,share:t}){let o=e==="check"?
+"Reading\u2026":"Storing\u2026";return r("div",{class:"progress",children:[t<1?r("progress",{"aria-label":"Sent",value:t}):r("progress",{"aria-label":o},"waiting"),r("span",{children:t<1?`Sending\u2026 ${Math.
+floor(100*t)}%`:o})]})}var Zn={webkitdirectory:!0};function Lr({onAdd:e}){let t=A(null),o=A(null),[n,i]=y(!1),s=ne(),a=async()=>{if(!window.showOpenFilePicker)return t.current?.click();let c=await window.showOpenFilePicker(
+{multiple:!0}).catch(()=>[]);c.length>0&&e(Er(c))},l=({currentTarget:c})=>{e(Xt(c.files??[])),c.value=""};return r("div",{class:n?"drop over":"drop",onDragOver:c=>{c.preventDefault(),i(!0)},onDragLeave:()=>i(
+!1),onDrop:c=>{c.preventDefault(),i(!1);let d=c.dataTransfer;d&&s.run(async()=>e(await Nr(d)))},children:[r("p",{children:[r("strong",{children:"Drop files or a folder here."}),r("br",{}),r("span",{class:"\
+quiet",children:"Tables, scanner files, GEO records or a zip of them, with the sample sheet if you have one."})]}),r("div",{class:"row",children:[r(b,{onClick:a,children:"Choose files"}),r(b,{onClick:()=>o.
+current?.click(),children:"Choose a folder"})]}),r("input",{ref:t,type:"file",hidden:!0,multiple:!0,onChange:l}),r("input",{ref:o,type:"file",hidden:!0,...Zn,onChange:l}),r(N,{error:s.error})]})}var ei=[{value:"data",label:"Data"},{value:"samples",label:"Sample sheet"},{value:"data+samples",label:"Data and sample sheet"},{value:"probes",label:"Probe annotation"},{value:"islands",label:"Island\
+s"},{value:"genes",label:"Genes"},{value:"unknown",label:"Leave out"}];function ti({identity:e}){return e?e.role==="unknown"?"not recognised":de(e.format):"\u2026"}function Dr({files:e,uploader:t}){let o=[
+{name:"File",cell:i=>i.source.path},{name:"Holds",cell:i=>i.identity&&r(V,{"aria-label":`What ${i.source.path} holds`,choices:ei,value:i.role,onChange:s=>t.change(new Map([[i,{role:s}]]))})},{name:"Fo\
+rmat",cell:ti},{name:"Size",kind:"number",cell:i=>i.identity&&Te(i.bytes)},{name:"Remove",header:r(b,{look:"link",onClick:()=>t.remove(e),children:"Remove all"}),cell:i=>r(b,{look:"link",label:`Remove\
+ ${i.source.path}`,onClick:()=>t.remove([i]),children:"Remove"})}],n=e.filter(i=>i.identity&&i.role==="unknown");return r(h,{children:[r(C,{label:"Files",columns:o,rows:e,keyOf:i=>i.source.path}),n.length>
+0&&r("p",{class:"notice warning",children:[E(n.length,"file is","files are")," left out. If one belongs to the experiment, say what it holds, and Check will tell you what is wrong with it."]})]})}function Ar({state:e,uploader:t}){let o=A(null),n=e.error?.message??"";M(()=>{o.current&&Je(n,_e)!==n&&(o.current.open=!0)},[n]);let i=s=>r(oi,{option:s,value:e.draft.options[s.name]??"",onChange:a=>t.
+setOption(s.name,a)},s.name);return r(w,{title:"Options",children:[r("div",{class:"fields",children:yt.filter(s=>s.isCommon).map(i)}),r("details",{ref:o,children:[r("summary",{children:"More options"}),
+r("div",{class:"fields",children:yt.filter(s=>!s.isCommon).map(i)})]})]})}function oi({option:e,value:t,onChange:o}){let{label:n,help:i,choices:s}=e;return e.isSwitch?r("div",{class:"field",children:[
+r(ge,{checked:t!=="",onChange:a=>o(a?"true":""),children:n}),r("small",{children:i})]}):r(q,{label:n,help:i,children:a=>s?r(V,{...a,blank:"",choices:s,value:t,onChange:o}):r(Y,{...a,value:t,onChange:o})})}function Br({scans:e,uploader:t}){let o=u=>{let c=e.map((d,f)=>[d,{labels:{...d.labels,...u(d,f)}}]);t.change(new Map(c))},n=(u,c)=>o((d,f)=>({sample:c[f-u]??d.labels.sample})),i=(u,c)=>{let d=new Map(
+c.map((f,m)=>[e[u+m]?.labels.sample,f]));o(f=>({class:d.get(f.labels.sample)??f.labels.class}))},s=()=>o((u,c)=>{let d=e[c-1];return c%2===0||!d?{}:{...d.labels,cy5:Gt.get(d.labels.cy5)??""}}),a=je.find(
+u=>e.every(c=>c.labels.cy5===u)),l=e.length%2===0&&e.every((u,c)=>c%2===1||u.labels.cy5!==""),p=[{name:"Scan",cell:u=>u.source.path},{name:"Sample",cell:({source:u,labels:c},d)=>r(He,{label:`Sample of\
+ ${u.path}`,value:c.sample,onChange:f=>n(d,f)})},{name:"Class",cell:({source:u,labels:c},d)=>r(He,{label:`Class of ${u.path}`,value:c.class,onChange:f=>i(d,f)})},{name:"Cy5 carried",cell:u=>r(V,{"aria\
+-label":`Cy5 of ${u.source.path}`,blank:"Choose\u2026",choices:je,value:u.labels.cy5,onChange:c=>o(d=>d===u?{cy5:c}:{})})}];return r(w,{title:"Scans",children:[r("p",{class:"quiet",children:"There is \
+no sample sheet, so say here what each scan is. The two scans of a dye swap have the same sample and opposite dyes. You can paste a column from a spreadsheet."}),r("div",{class:"row",children:[r(V,{"a\
+ria-label":"Cy5 on all scans",blank:"Cy5 on all scans\u2026",choices:je.map(u=>({value:u,label:`Cy5 on all scans: ${u}`})),value:a??"",onChange:u=>o(()=>({cy5:u}))}),r(b,{isOff:!l,onClick:s,children:"\
+Pair as dye swaps"}),r("span",{class:"quiet",children:"Pairing gives every second scan the sample of the one above, and the opposite dye."})]}),r(C,{label:"Scans",columns:p,rows:e,keyOf:u=>u.source.path})]})}var ri=256*1024,ni={role:"unknown",format:"",is_scan:!1},Tt=class extends K{#e=new AbortController;#t=Be();constructor(t){super({draft:{files:[],options:t},name:"",mayBeStored:!1})}async add(t){if(this.
+value.transfer?.purpose!=="store"){this.#o({files:Rr(this.value.draft.files,t)});for(let{source:o,identity:n}of this.value.draft.files)n||await this.#i(o)}}remove(t){this.#o({files:this.value.draft.files.
+filter(o=>!t.includes(o))})}change(t){this.#o({files:this.value.draft.files.map(o=>({...o,...t.get(o)}))})}setOption(t,o){this.#o({options:{...this.value.draft.options,[t]:o}})}setName(t){this.update(
+{name:t})}async check(){let{draft:t}=this.value;this.update({checked:void 0}),await this.#n("check",async(o,n)=>{let i=new Map;for(let l of t.files)Qe(l).length>0&&i.set(l,await Vt(l.source));let s=Yt(
+t,i),a=await U("/v1/experiments?dry_run=true",{method:"POST",body:s,signal:o,onProgress:n});o.throwIfAborted(),this.update({checked:{reading:a,contents:i}})})}async store(){let{draft:t,checked:o,name:n}=this.
+value;if(o)return this.#n("store",async(i,s)=>{await this.#s(o);let a=Yt(t,o.contents);a.append("name",n.trim());try{return await pt("/v1/experiments",{body:a,signal:i,onProgress:s,token:this.#t})}catch(l){
+throw l instanceof oe?(this.update({mayBeStored:!0}),new Error("The server did not answer. Press Store again: the experiment will not be stored twice.")):l}})}stop(){this.#e.abort(),this.update({transfer:void 0})}#o(t){
+this.stop(),this.#r(),this.update({draft:{...this.value.draft,...t},error:void 0})}#r(){this.#t=Be(),this.update({checked:void 0,mayBeStored:!1})}async#i(t){let o=ni,n=0,i;try{let a=await Vt(t),l=`/v1\
+/identify?${new URLSearchParams({name:a.name})}`;n=a.size;let p=new Blob([await a.slice(0,ri).arrayBuffer()]);o=await Se(()=>U(l,{method:"POST",body:p}))}catch(a){i=ae(a)}let s=this.value.draft.files.
+find(a=>a.source===t);!s||s.identity||(i??=this.value.error,this.change(new Map([[s,{...Tr(s,o),bytes:n}]])),this.update({error:i}))}async#s({contents:t}){for(let[{source:o},n]of t){let i=await Vt(o).
+catch(()=>{});if(!(i?.lastModified===n.lastModified&&i.size===n.size))throw this.#r(),new Error(`${o.path} has changed since it was checked. Check it again.`)}}async#n(t,o){this.stop(),this.#e=new AbortController;
+let{signal:n}=this.#e;this.update({transfer:{purpose:t,share:0},error:void 0});try{return await o(n,i=>this.update({transfer:{purpose:t,share:i}}))}catch(i){n.aborted||this.update({error:ae(i)});return}finally{
+n.aborted||this.update({transfer:void 0})}}};function Ir(){return r(I,{title:"Upload an experiment",trail:r("a",{href:"#/",children:"Experiments"}),children:r(qr,{options:{}})})}function Jr({id:e}){let t=P(`/v1/experiments/${e}`);return r(D,{resource:t,
+children:({name:o})=>r(I,{title:"Add a batch",trail:r("a",{href:`#/experiments/${e}`,children:o}),subtitle:`This makes a new experiment of the arrays of ${o} and these files. The old one and its jobs \
+stay as they are.`,children:r(qr,{options:{extends:e}})})})}function qr({options:e}){let[t]=y(()=>new Tt(e)),o=F(t);M(()=>()=>t.stop(),[t]),bt(o.transfer?.purpose==="store");let{files:n}=o.draft,i=Xe(
+o.draft);return r(h,{children:[r("fieldset",{disabled:o.transfer?.purpose==="store",children:[r(w,{title:"Files",children:[r(Lr,{onAdd:s=>t.add(s)}),n.length>0&&r(Dr,{files:n,uploader:t})]}),i.length>
+0&&r(Br,{scans:i,uploader:t}),r(Ar,{state:o,uploader:t})]}),r(Fr,{state:o,uploader:t})]})}var ii=[[/^\/$/,()=>r(ar,{})],[/^\/upload$/,()=>r(Ir,{})],[/^\/experiments\/([\da-f-]{36})$/,e=>r(ir,{id:e})],[/^\/experiments\/([\da-f-]{36})\/batch$/,e=>r(Jr,{id:e})],[/^\/jobs$/,()=>r(Cr,{})],[/^\/jobs\/([\da-f-]{36})$/,
+e=>r(xr,{id:e})],[/^\/admin$/,()=>r(jo,{})]];function si(e){for(let[t,o]of ii){let n=t.exec(e);if(n)return o(n[1]??"")}return r(I,{title:"No such page",subtitle:"The address may have been cut short wh\
+en it was copied."})}function Ur(){let{path:e}=F(z);return r(ai,{path:e},e)}function ai({path:e}){let t=A(null);return M(()=>{scrollTo(0,0),t.current?.focus({preventScroll:!0})},[]),r("div",{ref:t,class:"\
+screen",tabIndex:-1,children:si(e)})}var li="Your facility issues it, and it is kept until you close this tab. If you run this server, sign in with the admin key.";function Wr({wasRefused:e}){let t=A(null);return M(()=>t.current?.focus(),
+[]),r("div",{class:"narrow",children:r(I,{title:"Sign in",subtitle:"Analysis of differential methylation hybridisation microarrays.",children:r(Z,{class:"card",onSubmit:()=>Ro(t.current?.value.trim()??
+""),children:[r(q,{label:"Key",help:li,children:o=>r("input",{...o,ref:t,type:"password",required:!0,pattern:"[ -~]+",title:"A key has only plain letters, digits and signs.",autocomplete:"current-pass\
+word"})}),e&&r(N,{error:new Error("That key is unknown, expired or revoked.")}),r("div",{class:"row",children:r(b,{look:"primary",children:"Sign in"})})]})})})}function jr(){let{key:e,wasRefused:t}=F(me);return e!==null?r(pi,{},e):r(h,{children:[r(Ut,{}),r("main",{children:r(Wr,{wasRefused:t})})]})}async function ci(e,t){let[o,n]=await Promise.all([ee(e,t),ee(
+"/v1/methods",t)]);return{caller:o,methods:n.items,mayWrite:o.role!=="reader"}}function pi(){let e=P("/v1/me",{load:ci});return r(h,{children:[r(Ut,{caller:e.value?.caller}),r("main",{children:r(D,{resource:e,
+children:t=>r(qt.Provider,{value:t,children:r(Ur,{})})})})]})}var Hr=document.getElementById("app");Hr&&go(r(jr,{}),Hr);
