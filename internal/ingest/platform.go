@@ -31,7 +31,7 @@ func (a *assembly) choosePlatform(context.Context) error {
 
 	// What came among the data goes first, so that a file that was asked for replaces it.
 	bundled := slices.DeleteFunc(slices.Clone(a.probeFiles), func(t *parsed.Table) bool { return !isBundled(t) })
-	a.probeFiles = append(bundled, slices.DeleteFunc(a.probeFiles, isBundled)...)
+	a.probeFiles = slices.Concat(bundled, slices.DeleteFunc(a.probeFiles, isBundled))
 	return nil
 }
 

@@ -168,7 +168,9 @@ func (u *Upload) readTables(ctx context.Context, text *delimited.Text, part form
 	return err
 }
 
-func readOnce[T any](ctx context.Context, text *delimited.Text, into **T, what string, read func(context.Context, *delimited.Text) (*T, error)) error {
+type textReader[T any] func(context.Context, *delimited.Text) (*T, error)
+
+func readOnce[T any](ctx context.Context, text *delimited.Text, into **T, what string, read textReader[T]) error {
 	content, err := read(ctx, text)
 	if err != nil {
 		return err

@@ -56,12 +56,13 @@ func Open(f unpack.File) (*Text, error) {
 		switch {
 		case errors.Is(err, io.EOF):
 			return t, nil
-		case err != nil && errors.Is(err, t.err):
-			return nil, f.Explain(len(t.Head)+1, err).Err()
-		case err != nil: // The line is too long for a table, but a format may have other lines.
+		case budget.IsExceeded(err) && !errors.Is(err, t.err):
+			// The line is too long for a table, but a format may have other lines.
 			t.Head = append(t.Head, string(t.unread[offset:min(offset+readBytes, len(t.unread))]))
 			t.isHeadCut = true
 			return t, nil
+		case err != nil:
+			return nil, f.Explain(len(t.Head)+1, err).Err()
 		}
 		t.Head = append(t.Head, string(t.unread[offset:end]))
 		offset = end

@@ -41,7 +41,9 @@ func (w *walker) walk(c *chunk, before state, visit func(*Row)) {
 	w.state = state{width: before.width, firstSummary: before.firstSummary}
 	w.skipped = 0
 	w.found = nil
-	text, line, shown := c.text, c.firstLine, c.shown
+	text := c.text
+	line := c.firstLine
+	shown := c.shown
 	if before.openRow != "" {
 		text = append([]byte(before.openRow), text...)
 		line = before.openRowLine

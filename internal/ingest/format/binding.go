@@ -66,11 +66,13 @@ func (b *binding) annotation(index int, name string) {
 	}
 	switch name {
 	case experiment.ColumnControl, experiment.ColumnExcluded:
-		parse := delimited.ParseBool
-		if b.rows.Keys[index] == header.ControlType {
-			parse = isArrayControl
-		}
-		b.mark(index, name, func(row *delimited.Row) (bool, error) { return parse(row.Value(index)) })
+		isControlType := b.rows.Keys[index] == header.ControlType
+		b.mark(index, name, func(row *delimited.Row) (bool, error) {
+			if isControlType {
+				return isArrayControl(row.Value(index)), nil
+			}
+			return delimited.ParseBool(row.Value(index))
+		})
 	case experiment.ColumnStart, experiment.ColumnEnd, experiment.ColumnBlock:
 		numbers := b.numbers(index)
 		numbers.IsTentative = name == experiment.ColumnBlock || b.table.Design != nil
@@ -98,9 +100,9 @@ func (b *binding) describe(index int, name string, values func() table.Values) *
 
 // isArrayControl reads Agilent's ControlType, which is a signed number in its own
 // files and a word, such as pos or false, in GenePix's and GEO's.
-func isArrayControl(cell string) (bool, error) {
+func isArrayControl(cell string) bool {
 	truth, err := delimited.ParseBool(cell)
-	return truth || err != nil, nil
+	return truth || err != nil
 }
 
 // parse reads the rows.

@@ -86,7 +86,7 @@ func (as *annotations) addProbeFile(file *parsed.Table, names []string) {
 		}
 		column.Pick(order)
 		earlier := as.byName[column.Name]
-		if earlier.isReplaceable() && !(isBundled && earlier.from.IsStored) {
+		if earlier.isReplaceable() && (!isBundled || !earlier.from.IsStored) {
 			keepArrayControls(column, earlier)
 			delete(as.byName, column.Name)
 		}
@@ -147,11 +147,13 @@ func (as *annotations) index(file *parsed.Table) map[string]int {
 		rowOf[name] = parsed.Absent
 		ambiguous = append(ambiguous, name)
 		if file.Design == nil {
-			as.report.Add(file.Probes().At.Problem("probe %s has two rows that differ; keep one, or name the second spot %.60s#2", problem.Quote(name), name))
+			as.report.Add(file.Probes().At.Problem("probe %s has two rows that differ; keep one, or name the second spot %.60s#2",
+				problem.Quote(name), name))
 		}
 	}
 	if ambiguous != nil {
-		as.report.Warn("%s has rows that differ for %d probes, which it therefore leaves undescribed: %s", file.File, len(ambiguous), problem.Names(ambiguous))
+		as.report.Warn("%s has rows that differ for %d probes, which it therefore leaves undescribed: %s",
+			file.File, len(ambiguous), problem.Names(ambiguous))
 	}
 	return rowOf
 }

@@ -100,7 +100,7 @@ func (a *aligner) orderOf(t *parsed.Table) []int {
 	}
 
 	a.report.Warn("%s has its spots in other places than %s, and is joined to it by their ids", t.File, a.file)
-	if a.hasBlocks && !(spots.HasBlocks && parsed.SameNumbers(a.spots.Places[0], table.Pick(spots.Places[0], order))) {
+	if a.hasBlocks && (!spots.HasBlocks || !parsed.SameNumbers(a.spots.Places[0], table.Pick(spots.Places[0], order))) {
 		a.hasBlocks = false
 		a.report.Warn("%s has its probes in other blocks than %s, so the experiment keeps no blocks", t.File, a.file)
 	}

@@ -94,7 +94,8 @@ func (p pairing) pairByName(halves []*parsed.Table) {
 		case t.Scan.Dye == "":
 			p.report.Add(at.Problem("the file holds one dye, and its name and content do not say which, or disagree; %s", remedy))
 		case len(namesakes) == 1:
-			p.report.Add(at.Problem("the file holds only one colour (%s), and a methylation ratio needs two; send the other one too, or %s", t.Scan.Dye, remedy))
+			p.report.Add(at.Problem("the file holds only one colour (%s), and a methylation ratio needs two; send the other one too, or %s",
+				t.Scan.Dye, remedy))
 		case len(namesakes) > 2 || namesakes[0].Scan.Dye == namesakes[1].Scan.Dye:
 			p.report.Add(at.Problem("array %s has several files for one dye; %s", t.Scan.Name, remedy))
 		case namesakes[0].Scan.Dye != "" && namesakes[1].Scan.Dye != "":

@@ -143,7 +143,8 @@ func (s Scan) Agilent() string {
 	text := []byte("TYPE\ttext\nFEPARAMS\tProtocol_Name\nDATA\tCGH\n*\nTYPE\tinteger\n" +
 		"FEATURES\tRow\tCol\tControlType\tProbeName\trMedianSignal\tgMedianSignal\trBGMedianSignal\tgBGMedianSignal\n")
 	for i, probe := range s.Probes {
-		text = fmt.Appendf(text, "DATA\t%d\t%d\t0\t%s\t%g\t%g\t%g\t%g\n", i/perRow+1, i%perRow+1, probe, s.Red[i], s.Green[i], s.RedBackground[i], s.GreenBackground[i])
+		text = fmt.Appendf(text, "DATA\t%d\t%d\t0\t%s\t%g\t%g\t%g\t%g\n", i/perRow+1, i%perRow+1, probe,
+			s.Red[i], s.Green[i], s.RedBackground[i], s.GreenBackground[i])
 	}
 	return string(text)
 }
