@@ -144,6 +144,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"quoted": func(s string) string {
 			return `"` + strings.TrimSuffix(replace("\t", `","`, "\n", "\"\n\"")(s), `"`)
 		},
+		"quoted and padded": func(s string) string {
+			return `"` + strings.TrimSuffix(replace("\t", `" , "`, "\n", "\"  \n\"")(s), `"`)
+		},
 		"xlsx":           func(s string) string { return labfiles.Workbook(t, s) },
 		"xlsx in a gzip": func(s string) string { return gzipped(labfiles.Workbook(t, "A title\n\n"+s)) },
 		"zip":            func(s string) string { return labfiles.Zip(t, "x/table.txt", s, "__MACOSX/x/._table.txt", "\x00\x05") },

@@ -31,6 +31,9 @@ func TestRowsEqualThoseOfEncodingCSV(t *testing.T) {
 	pieces := []string{"a", "12", `"b"`, `""`, `"`, ",", ",", ",", " ", "\n", "\n", "\r\n", "\r", "-", "\xac", strings.Repeat("xy,", 20)}
 	for range 20_000 {
 		text := randomText(random, pieces, 30) + "\n"
+		if strings.Contains(text, `" `) || strings.Contains(text, ` "`) {
+			continue // There the two are meant to differ.
+		}
 		reader := csv.NewReader(strings.NewReader(text))
 		reader.FieldsPerRecord = -1
 		reader.LazyQuotes = true

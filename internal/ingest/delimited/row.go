@@ -35,8 +35,17 @@ func (r *Row) raw(column int) []byte {
 // value returns a cell. A worksheet's number has its full precision.
 func (r *Row) value(column int) []byte {
 	cell := r.raw(column)
-	if r.hasQuotes && len(cell) >= 2 && cell[0] == '"' && bytes.IndexByte(cell[1:], '"') == len(cell)-2 {
-		return cell[1 : len(cell)-1]
+	if r.hasQuotes {
+		return unquoted(cell)
+	}
+	return cell
+}
+
+// unquoted takes off quotes that do no more than enclose a cell, and any spaces around them.
+func unquoted(cell []byte) []byte {
+	quoted := bytes.Trim(cell, " ")
+	if len(quoted) >= 2 && quoted[0] == '"' && bytes.IndexByte(quoted[1:], '"') == len(quoted)-2 {
+		return quoted[1 : len(quoted)-1]
 	}
 	return cell
 }

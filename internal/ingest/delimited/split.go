@@ -12,7 +12,8 @@ import (
 
 // splitter cuts text into rows. It gives what encoding/csv does, with a short cut for the
 // lines that need no more than cutting at each separator. Those are nearly all, and
-// encoding/csv would otherwise take most of the time of an upload.
+// encoding/csv would otherwise take most of the time of an upload. The short cut also lets
+// spaces pad a quoted cell.
 type splitter struct {
 	separator byte
 
@@ -52,7 +53,7 @@ func (s *splitter) next(text []byte) int {
 }
 
 // quotesOnlyEnclose reports whether each cell that starts with a quote ends with the next
-// one, and has no separator between them.
+// one, but for spaces, and has no separator between them.
 func quotesOnlyEnclose(line []byte, separator byte) bool {
 	for at := 0; ; {
 		found := bytes.IndexByte(line[at:], '"')
@@ -71,6 +72,9 @@ func quotesOnlyEnclose(line []byte, separator byte) bool {
 			return false
 		}
 		at++
+		for at < len(line) && line[at] == ' ' {
+			at++
+		}
 		if at < len(line) && line[at] != separator {
 			return false
 		}
@@ -155,7 +159,7 @@ func zeroBytes(word uint64) uint64 {
 
 // SplitLine returns a line's cells without padding, up to the last that is not blank.
 func SplitLine(line string, separator byte) []string {
-	line = strings.TrimRight(line, "\r\n")
+	line = strings.TrimRight(line, " \r\n")
 	if line == "" {
 		return nil
 	}

@@ -75,7 +75,7 @@ func (b *binding) annotation(index int, name string) {
 		})
 	case experiment.ColumnStart, experiment.ColumnEnd, experiment.ColumnBlock:
 		numbers := b.numbers(index)
-		numbers.IsTentative = name == experiment.ColumnBlock || b.table.Design != nil
+		numbers.IsTentative = name == experiment.ColumnBlock || b.table.IsProbes && b.table.GEO != nil
 		b.describe(index, name, func() table.Values { return table.Numbers(numbers.Values) }).Numbers = numbers
 	default:
 		texts := &delimited.Texts{At: b.rows.At(index)}
