@@ -1,0 +1,106 @@
+package loci
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// clip bounds a residual, in its sample's σ, so that one wild spot does not pass for methylation.
+const clip = 3.5
+
+// island is the memory in which one goroutine works on an island after another. It
+// leaves out the probes that have no value.
+type island struct {
+	samples int
+	df      int // the samples with a value, less the terms of the design
+
+	cells     []float64 // the centred ratios, probe by probe
+	residuals []float64 // those, less the design, in each sample's σ and clipped; 0 where missing
+	gaps      []int     // the samples that the latest probe lacks
+
+	// These have an entry for each probe.
+	rows    []int     // in the experiment
+	means   []float64 // weighted by the samples' precision
+	squares []float64 // the sums of the squared residuals
+
+	// The component: scores say how far each sample stands out, and loadings how far each
+	// probe follows them.
+	scores, loadings    []float64
+	scales, covariances []float64 // by probe
+	varying             int       // the probes whose residuals are not all 0
+	total               float64   // the sum of the squared, scaled residuals
+}
+
+func (is *island) probe(matrix []float64, p int) []float64 {
+	return matrix[p*is.samples:][:is.samples]
+}
+
+func (is *island) load(s *study, index int) {
+	is.samples = len(s.weights)
+	is.cells = s.ratios.Gather(is.cells, index)
+	is.residuals = resize(is.residuals, len(is.cells))
+	is.rows = is.rows[:0]
+	is.means = is.means[:0]
+	is.squares = is.squares[:0]
+	for p, row := range s.ratios.Islands[index] {
+		is.addProbe(s, row, is.probe(is.cells, p))
+	}
+	is.df = -len(s.basis)
+	for _, means := range s.ratios.Means {
+		if !math.IsNaN(means[index]) {
+			is.df++
+		}
+	}
+}
+
+// addProbe takes in a probe's values, unless they are all missing.
+func (is *island) addProbe(s *study, row int, values []float64) {
+	mean := is.weightedMean(s, values)
+	if math.IsNaN(mean) {
+		return
+	}
+	place := len(is.rows)
+	residuals := is.probe(is.residuals, place)
+	floats.MulTo(residuals, values, s.weights)
+	floats.AddScaled(residuals, -mean, s.weights)
+	for _, gap := range is.gaps {
+		residuals[gap] = 0
+	}
+	if len(s.basis) > 1 {
+		s.residualise(residuals, is.gaps)
+	}
+	for sample, r := range residuals {
+		if r*r > clip*clip {
+			residuals[sample] = math.Copysign(clip, r)
+		}
+	}
+	copy(is.probe(is.cells, place), values)
+	is.rows = append(is.rows, row)
+	is.means = append(is.means, mean)
+	is.squares = append(is.squares, floats.Dot(residuals, residuals))
+}
+
+// weightedMean returns the mean of a probe's values, or NaN if it has none, and notes its gaps.
+func (is *island) weightedMean(s *study, values []float64) float64 {
+	is.gaps = is.gaps[:0]
+	if mean := floats.Dot(values, s.shares); !math.IsNaN(mean) {
+		return mean
+	}
+	var sum, shares float64
+	for sample, v := range values {
+		if math.IsNaN(v) {
+			is.gaps = append(is.gaps, sample)
+			continue
+		}
+		sum += s.shares[sample] * v
+		shares += s.shares[sample]
+	}
+	return sum / shares
+}
+
+// resize gives a reused slice a length, without clearing it.
+func resize(values []float64, n int) []float64 {
+	return slices.Grow(values[:0], n)[:n]
+}

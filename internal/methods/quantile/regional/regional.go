@@ -1,0 +1,65 @@
+// Package regional finds the part of each sample's ratios that long runs of
+// neighbouring islands share. That is copy number, since methylation changes from
+// one island to the next.
+package regional
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"dmh/internal/parallel"
+	"dmh/internal/stats"
+)
+
+// baselineReach is how many islands on each side say what an island's region is like.
+const baselineReach = 50
+
+// Span is a run of islands, from the index From up to but not including To.
+type Span struct {
+	From, To int
+}
+
+// Shifts returns the level of each sample's segment at each island.
+//
+// means has a column for each sample, with its mean ratio in each island or NaN. The
+// islands of each chromosome are in their order along it. An island that lies on no
+// chromosome, or on one with fewer than [MinSegment] values, has a shift of 0.
+func Shifts(ctx context.Context, means [][]float64, chromosomes []Span) ([][]float64, error) {
+	own := stats.RowMeans(means)
+	err := parallel.Each(ctx, len(chromosomes), func(c int) {
+		subtractRunningMedian(own[chromosomes[c].From:chromosomes[c].To])
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	// What an island has in all samples and its neighbours lack would only hide the steps.
+	shifts := make([][]float64, len(means))
+	err = parallel.EachWith(ctx, len(means), func(s *segmenter, sample int) {
+		shifts[sample] = make([]float64, len(own))
+		s.load(means[sample], own, chromosomes)
+		s.fill(shifts[sample])
+	})
+	return shifts, err
+}
+
+// subtractRunningMedian measures each value from the median of those within
+// baselineReach of it. NaN stays NaN, and takes no part.
+func subtractRunningMedian(values []float64) {
+	original := slices.Clone(values)
+	var window []float64 // sorted
+	for i := -baselineReach; i < len(values); i++ {
+		if entering := i + baselineReach; entering < len(values) && !math.IsNaN(original[entering]) {
+			at, _ := slices.BinarySearch(window, original[entering])
+			window = slices.Insert(window, at, original[entering])
+		}
+		if leaving := i - baselineReach - 1; leaving >= 0 && !math.IsNaN(original[leaving]) {
+			at, _ := slices.BinarySearch(window, original[leaving])
+			window = slices.Delete(window, at, at+1)
+		}
+		if i >= 0 && len(window) > 0 {
+			values[i] -= (window[(len(window)-1)/2] + window[len(window)/2]) / 2
+		}
+	}
+}
