@@ -2,31 +2,69 @@ package quantile
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"dmh/internal/analysis"
+	"dmh/internal/analysis/design"
+	"dmh/internal/methods/quantile/differential"
 )
 
-func findings(study *analysis.Study, summary map[string]any) []string {
-	called := fmt.Sprintf("%d CpG islands were fitted. They could not be calibrated, so none is called.", summary["fitted_islands"])
-	if summary["calibrated"] == true {
-		called = fmt.Sprintf("%d of %d fitted CpG islands are %smethylated across the %d samples, compared with islands of their size, "+
-			"at a false discovery rate of %g.",
-			summary["loci"], summary["fitted_islands"], summary["direction"], len(study.Samples), study.Params.Number(analysis.FDRParam))
-	}
-	if !study.Compares() {
-		return []string{called}
-	}
-	return []string{fmt.Sprintf("%d islands differ between %s and %s.", summary["differential_loci"], study.BaselineClass, study.CaseClass), called}
+// prose is the methods paragraph.
+func (o *outcome) prose() string {
+	const fit = "Each CpG island was fitted by quantile regression at τ = %g with sample and probe effects " +
+		"(Sun et al., BMC Bioinformatics 2011), with kernel standard errors. The score counts samples with p < %g."
+	return analysis.Paragraph(
+		o.study.RatiosProse(),
+		fmt.Sprintf(fit, o.tau.Float(), o.study.Params.Number(pCutoffParam)),
+		o.centringProse(),
+		o.lociProse(),
+		o.differentialProse(),
+	)
 }
 
-func prose(study *analysis.Study) string {
-	params := study.Params
+func (o *outcome) centringProse() string {
+	if !o.isCorrected() {
+		return "For the tests on islands, each sample was centred on its median, with no correction for copy number."
+	}
+	return "For the tests on islands, each sample was centred on its median and corrected for copy number: its island means were " +
+		"segmented along each chromosome by optimal partitioning, and each segment's level was subtracted."
+}
+
+func (o *outcome) lociProse() string {
+	if o.calls.Uncalibrated != nil {
+		return fmt.Sprintf("No island was called methylated, since %v.", o.calls.Uncalibrated)
+	}
+	evidence := "their mean level"
+	if slices.ContainsFunc(o.calls.Spreads, func(spread float64) bool { return !math.IsNaN(spread) }) {
+		evidence += " and the variation between samples that their probes share"
+		if terms := slices.Concat(o.lociDesign.Blocks, o.lociDesign.Covariates); len(terms) > 0 {
+			evidence += ", after allowing for " + analysis.Series(terms)
+		}
+	}
+	const call = "Islands were called %smethylated from %s. The null was estimated from islands of like size, " +
+		"and an empirical Bayes mixture set the false discovery rate at %g."
+	return fmt.Sprintf(call, analysis.Direction(o.tau.Sign()), evidence, o.fdr())
+}
+
+func (o *outcome) differentialProse() string {
+	if o.design.Kind == design.NoTest {
+		return ""
+	}
+	const (
+		test = "Differences %s were tested by a moderated linear model (Smyth, 2004) on each island's mean, on a mean that " +
+			"favours its varying probes, and on each window of %d adjacent probes, with the bulk of the islands taken not to differ. " +
+			"An island's p-values were joined by Cauchy's combination (Liu and Xie, 2020)."
+		calls = "Differing islands were called at a false discovery rate of %g (Benjamini and Hochberg, 1995)."
+	)
+	weights := ""
+	if o.comparison.Weights != nil {
+		weights = "Each sample was weighted by its precision, estimated by REML (Ritchie et al., 2006)."
+	}
 	return analysis.Paragraph(
-		study.RatiosProse(),
-		fmt.Sprintf("Each CpG island was fitted by quantile regression at τ = %g with sample and probe effects "+
-			"(Sun et al., BMC Bioinformatics 2011), with kernel standard errors.", params.Number(tauParam)),
-		fmt.Sprintf("The score counts samples with p < %g.", params.Number(pCutoffParam)),
-		fmt.Sprintf("Islands were called by their mean level against islands of like size, at a Benjamini–Hochberg false discovery rate of %g.",
-			params.Number(analysis.FDRParam)),
+		fmt.Sprintf(test, testPhrase(o.design), differential.Window),
+		analysis.ModelProse(o.design),
+		weights,
+		fmt.Sprintf(calls, o.fdr()),
 	)
 }

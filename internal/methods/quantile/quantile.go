@@ -1,50 +1,29 @@
-// Package quantile is the method "quantile": a quantile regression for each CpG island.
+// Package quantile is the method "quantile". It fits the paper's quantile regression to
+// each CpG island, calls the methylated ones, and tests them for differences between samples.
 package quantile
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"math"
 	"slices"
-	"strings"
 
 	"dmh/internal/analysis"
+	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
+	"dmh/internal/methods/quantile/centred"
+	"dmh/internal/methods/quantile/loci"
+	"dmh/internal/methods/quantile/regional"
 	"dmh/internal/methods/quantile/regression"
-	"dmh/internal/parallel"
-	"dmh/internal/stats"
-)
-
-var (
-	tauParam = analysis.Param{
-		Name: "tau", Type: analysis.Number, Default: 0.85, Above: new(0.0), Below: new(1.0),
-		Description: "The quantile to fit, to four decimals: above 0.5 for hypermethylation, below it for hypomethylation.",
-	}
-	pCutoffParam = analysis.Param{
-		Name: "p_cutoff", Type: analysis.Number, Default: 0.01, Above: new(0.0), Below: new(1.0),
-		Description: "The p-value under which a sample counts towards an island's score.",
-	}
-
-	// MinProbesParam is a parameter of [FitIslands].
-	MinProbesParam = analysis.Param{
-		Name: "min_probes", Type: analysis.Integer, Default: 2.0, Min: new(1.0), Max: new(float64(regression.MaxProbes)),
-		Description: "The fewest probes with values that an island is fitted with.",
-	}
+	"dmh/internal/table"
 )
 
 // Method returns the descriptor.
 func Method() analysis.Method {
-	baseline := analysis.BaselineParam
-	baseline.Description = "The class to compare against in the table differential. Without it, no classes are compared."
 	return analysis.Method{
-		Name:        "quantile",
-		Title:       "Quantile regression",
-		Description: "A quantile regression per CpG island (Sun et al. 2011), with calls that are calibrated for island size.",
-		Params: []analysis.Param{
-			tauParam, pCutoffParam, analysis.FDRParam, MinProbesParam, analysis.NormalizationParam, analysis.BackgroundParam, analysis.OffsetParam, baseline, analysis.CaseParam, analysis.ExcludeParam,
-		},
+		Name:  "quantile",
+		Title: "Quantile regression",
+		Description: "A quantile regression per CpG island (Sun et al. 2011), with a list of the methylated islands and their samples, " +
+			"and a test of two classes, several groups or a trend.",
+		Params:  params(),
 		Tables:  tableInfo,
 		Figures: figures(),
 		Needs:   []analysis.Need{analysis.NeedsIslands},
@@ -53,152 +32,141 @@ func Method() analysis.Method {
 	}
 }
 
-func resolve(outline experiment.Outline, params analysis.Params) error {
-	tau := regression.NewTau(params.Number(tauParam)).Float()
-	faults := []error{ResolveIslands(outline, params)}
-	if tau == 0 || tau == 0.5 || tau == 1 {
-		faults = append(faults, fmt.Errorf("tau is %g to four decimals; it must lie between 0.5 and 1 for hypermethylation, or between 0 and 0.5 for hypomethylation", tau))
-	}
-	params[tauParam.Name] = tau
-	if params[analysis.BaselineParam.Name] != nil || params[analysis.CaseParam.Name] != nil {
-		faults = append(faults, analysis.ResolveComparison(outline.Samples, params, 2))
-	}
-	return errors.Join(faults...)
-}
+// outcome is what the method computes, stage by stage.
+type outcome struct {
+	study   *analysis.Study
+	design  design.Design
+	tau     regression.Tau
+	islands experiment.Islands
+	fits    regression.Fits
 
-// ResolveIslands settles what the methods on islands share.
-func ResolveIslands(outline experiment.Outline, params analysis.Params) error {
-	switch {
-	case outline.Islands == 0:
-		return errors.New("this method needs CpG islands, and the experiment has none; upload it with an island column, a probes file that has one, or coordinates and an islands file")
-	case len(outline.Samples) < 2:
-		return errors.New("this method needs at least two samples, to tell the probes' effects from the samples'")
-	}
-	return analysis.ResolveRatios(outline, params)
+	// From here on, a sample or an island is known by its place in the layout.
+	layout layout
+	ratios centred.Ratios
+	fitted []int
+
+	lociDesign design.Design
+	calls      loci.Calls
+	called     []int        // best first
+	loci       []loci.Locus // of those
+
+	comparison comparison
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	e := study.Data
-	params := study.Params
-	normalising := 0.05
-	if params.Text(analysis.NormalizationParam) == analysis.ByLoess {
-		normalising = 0.5
-	}
-	ratios, err := study.Ratios(ctx, progress.Part(0, normalising))
+	d, err := study.Design()
 	if err != nil {
 		return analysis.Result{}, err
 	}
-	centres, err := medians(ctx, ratios)
-	if err != nil {
-		return analysis.Result{}, err
-	}
-	r := quantileResults{
-		samples: e.Samples, islands: e.Probes.Islands(), centres: centres,
-		tau: regression.NewTau(params.Number(tauParam)), pCutoff: params.Number(pCutoffParam),
-	}
-	r.fits, err = FitIslands(ctx, ratios, r.islands, r.tau, params, progress.Part(normalising, 0.9).Counter(len(r.islands.Rows)))
-	if err != nil {
-		return analysis.Result{}, err
-	}
+	o := &outcome{study: study, design: d, tau: regression.NewTau(study.Params.Number(tauParam)), islands: study.Data.Probes.Islands()}
 
-	result := analysis.Result{Warnings: append(emptySamples(e.Samples, centres), unfitted(r.fits.Islands)...)}
-	if r.calls, err = regression.Call(r.fits.Islands, centres, r.tau); err != nil {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("z and q_value are missing, and no loci are called: %v", err))
+	// These are the shares of the work that are done after each stage.
+	normalised := 0.05
+	if normalization := study.Params.Text(analysis.NormalizationParam); normalization == analysis.ByLoess || normalization == analysis.ByPrintTip {
+		normalised = 0.5
 	}
-	loci := r.loci(params.Number(analysis.FDRParam))
-	result.Summary = map[string]any{
-		"islands": len(r.islands.Rows), "fitted_islands": len(r.fitted()), "samples": len(e.Samples),
-		"direction": analysis.Direction(r.tau.Sign()), "calibrated": err == nil, "loci": len(loci),
+	const fitted, centredShare, called = 0.75, 0.8, 0.9
+
+	ratios, err := study.Ratios(ctx, progress.Part(0, normalised))
+	if err != nil {
+		return analysis.Result{}, err
 	}
-	comparison := r.compare(study.Cohort)
-	if params[analysis.BaselineParam.Name] != nil {
-		result.Summary["differential_loci"] = len(analysis.AtMost(comparison.q, params.Number(analysis.FDRParam)))
+	o.fits, err = FitIslands(ctx, ratios, o.islands, o.tau, study.Params, progress.Part(normalised, fitted).Counter(len(o.islands.Rows)))
+	if err != nil {
+		return analysis.Result{}, err
 	}
-	result.Findings = findings(study, result.Summary)
-	result.Methods = prose(study)
-	result.Tables = r.tables(loci, comparison)
-	return result, nil
+	if err := o.centre(ctx, ratios); err != nil {
+		return analysis.Result{}, err
+	}
+	progress(centredShare)
+	if err := o.callLoci(ctx); err != nil {
+		return analysis.Result{}, err
+	}
+	progress(called)
+	if err := o.compare(ctx); err != nil {
+		return analysis.Result{}, err
+	}
+	return analysis.Result{Summary: o.summary(), Warnings: o.warnings(), Findings: o.findings(), Methods: o.prose(), Tables: o.tables()}, nil
 }
 
 // FitIslands leaves out the islands whose name stands for several places.
-func FitIslands(ctx context.Context, ratios [][]float64, islands experiment.Islands, tau regression.Tau, params analysis.Params, progress func(int)) (regression.Fits, error) {
+func FitIslands(
+	ctx context.Context, ratios [][]float64, islands experiment.Islands, tau regression.Tau, params analysis.Params, progress func(int),
+) (regression.Fits, error) {
 	rows := slices.Clone(islands.Rows)
 	for i, scattered := range islands.Scattered {
 		if scattered {
 			rows[i] = nil
 		}
 	}
-	fits, err := regression.FitIslands(ctx, ratios, rows, regression.Options{Tau: tau, MinProbes: int(params.Number(MinProbesParam))}, progress)
+	fits, err := regression.FitIslands(ctx, ratios, rows, regression.Options{Tau: tau, MinProbes: params.Int(MinProbesParam)}, progress)
 	for i, scattered := range islands.Scattered {
 		if scattered {
-			fits.Islands[i].Status, fits.Islands[i].Probes = regression.SeveralLocations, len(islands.Rows[i])
+			fits.Islands[i].Status = regression.SeveralLocations
+			fits.Islands[i].Probes = len(islands.Rows[i])
 		}
 	}
 	return fits, err
 }
 
-func emptySamples(samples []experiment.Sample, centres []float64) (warnings []string) {
-	for i, centre := range centres {
-		if math.IsNaN(centre) {
-			warnings = append(warnings, fmt.Sprintf("sample %s has no usable spot, and takes no part", samples[i].Name))
-		}
+// centre lays the ratios out, and finds what to subtract from them.
+func (o *outcome) centre(ctx context.Context, ratios [][]float64) error {
+	o.layout = newLayout(o.study.Samples, o.study.Data.Probes, o.islands)
+	o.fitted = analysis.Where(o.layout.islands, func(i int) bool { return o.fits.Islands[i].Status == regression.OK })
+
+	var corrected []regional.Span
+	if o.study.Params.Bool(copyNumberParam) {
+		corrected = o.longChromosomes()
 	}
-	return warnings
+	var err error
+	o.ratios, err = centred.New(ctx, table.Pick(ratios, o.layout.samples), o.layout.rows, corrected)
+	return err
 }
 
-func unfitted(fits []regression.Fit) []string {
-	counts := map[regression.Status]int{}
-	for _, fit := range fits {
-		counts[fit.Status]++
-	}
-	failed := len(fits) - counts[regression.OK]
-	if failed == 0 {
-		return nil
-	}
-	delete(counts, regression.OK)
-	var reasons []string
-	for _, status := range slices.Sorted(maps.Keys(counts)) {
-		reasons = append(reasons, fmt.Sprintf("%d %s", counts[status], status))
-	}
-	return []string{fmt.Sprintf("%d of the %d islands could not be fitted (%s); see status in the table scores", failed, len(fits), strings.Join(reasons, ", "))}
+// longChromosomes returns those that have enough islands to show their copy number.
+func (o *outcome) longChromosomes() []regional.Span {
+	return slices.DeleteFunc(slices.Clone(o.layout.chromosomes), func(c regional.Span) bool { return c.To-c.From < regional.MinSegment })
 }
 
-// islandComparison holds the moderated t-tests of some islands, in parallel slices.
-type islandComparison struct {
-	islands []int
-	classes []stats.TwoSample
-	t, p, q []float64
+func (o *outcome) isCorrected() bool {
+	return o.ratios.Shifts != nil
 }
 
-// compare tests the centred sample effects of two classes, if they were named.
-func (r quantileResults) compare(cohort analysis.Cohort) (c islandComparison) {
-	if !cohort.Compares() {
-		return c
+func (o *outcome) callLoci(ctx context.Context) error {
+	var err error
+	o.lociDesign, err = lociDesign(o.study.Samples, o.design)
+	if err != nil {
+		return err
 	}
-	var values [2][]float64
-	c.islands = r.fitted()
-	for _, i := range c.islands {
-		for k, members := range [][]int{cohort.Baseline, cohort.Cases} {
-			values[k] = values[k][:0]
-			for _, s := range members {
-				if effect := r.fits.Islands[i].Effects[s]; !math.IsNaN(effect) {
-					values[k] = append(values[k], effect-r.centres[s])
-				}
-			}
-		}
-		c.classes = append(c.classes, stats.NewTwoSample(values[0], values[1]))
+	o.calls, err = loci.Call(ctx, o.ratios, loci.Options{Sign: o.tau.Sign(), Islands: o.fitted, Adjusted: o.lociDesign.Model.Adjusted})
+	if err != nil {
+		return err
 	}
-	c.t, c.p = stats.ModeratedT(c.classes)
-	c.q = stats.QValues(c.p)
-	return c
-}
-
-// medians returns the median of each column's values, or NaN if it has none.
-func medians(ctx context.Context, columns [][]float64) ([]float64, error) {
-	centres := make([]float64, len(columns))
-	err := parallel.EachWith(ctx, len(columns), func(scratch *[]float64, i int) {
-		*scratch = stats.AppendPresent((*scratch)[:0], columns[i])
-		centres[i] = stats.Median(*scratch)
+	o.called = analysis.BestFirst(analysis.AtMost(o.calls.QValues, o.fdr()), func(place int) (float64, string) {
+		return o.calls.Z[place], o.islandName(place)
 	})
-	return centres, err
+	o.loci, err = o.calls.Describe(ctx, o.called)
+	return err
+}
+
+func (o *outcome) fdr() float64 {
+	return o.study.Params.Number(analysis.FDRParam)
+}
+
+func (o *outcome) islandName(place int) string {
+	return o.islands.Places.Names[o.layout.islands[place]]
+}
+
+// sampleColumns returns a column for each sample, in the study's order.
+func (o *outcome) sampleColumns(values func(place int) []float64) []table.Column {
+	columns := make([]table.Column, len(o.layout.samples))
+	for place, s := range o.layout.samples {
+		columns[s] = table.Column{Name: o.study.Samples[s].Name, Group: analysis.SamplesGroup, Values: table.Numbers(values(place))}
+	}
+	return columns
+}
+
+// islandColumns names and locates the islands at some places.
+func (o *outcome) islandColumns(places []int) []table.Column {
+	return table.Table{Columns: o.islands.Columns()}.Pick(table.Pick(o.layout.islands, places)).Columns
 }

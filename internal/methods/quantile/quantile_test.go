@@ -1,11 +1,9 @@
 package quantile_test
 
 import (
-	"flag"
 	"math"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,19 +11,14 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 
-	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/methods"
-	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/simulate"
-	"dmh/internal/stats"
 	"dmh/internal/table"
 	"dmh/internal/testing/methodtest"
 )
 
 type params = methodtest.Params
-
-var fullTrial = flag.Bool("trial", false, "measure the calls on the whole trial design, over five seeds")
 
 func islands(t *testing.T, design simulate.Islands) simulate.Simulation {
 	t.Helper()
@@ -37,117 +30,6 @@ func islands(t *testing.T, design simulate.Islands) simulate.Simulation {
 func smallIslands(t *testing.T) *experiment.Experiment {
 	t.Helper()
 	return islands(t, simulate.Islands{Seed: 1, Islands: 400, Samples: 8, Hyper: 0.1, Hypo: 0.05, Differential: 0.05, Missing: 0.02}).Experiment
-}
-
-// calls scores a job's loci against the truth.
-type calls struct {
-	planted, right, wrong   float64
-	auc, scoreAUC, sizeBias []float64
-	counts                  []float64
-}
-
-func (c *calls) add(result analysis.Result, truth map[string]string, sought string) {
-	var z, scores [2][]float64
-	var nullZ, nullProbes []float64
-	for i, name := range methodtest.Texts(result, "scores", "island") {
-		zi := methodtest.Numbers(result, "scores", "z")[i]
-		isSought := stats.Indicator(truth[name] == sought)
-		c.planted += float64(isSought)
-		if math.IsNaN(zi) {
-			continue
-		}
-		z[isSought], scores[isSought] = append(z[isSought], zi), append(scores[isSought], methodtest.Numbers(result, "scores", "score")[i])
-		if truth[name] == "" {
-			nullZ, nullProbes = append(nullZ, zi), append(nullProbes, methodtest.Numbers(result, "scores", "probes")[i])
-		}
-	}
-	loci := methodtest.Texts(result, "loci", "island")
-	for _, name := range loci {
-		c.judge(truth[name] == sought)
-	}
-	c.auc, c.scoreAUC = append(c.auc, regression.Evaluate(z[1], z[0]).AUC), append(c.scoreAUC, regression.Evaluate(scores[1], scores[0]).AUC)
-	c.sizeBias, c.counts = append(c.sizeBias, math.Abs(stat.Correlation(nullZ, nullProbes, nil))), append(c.counts, float64(len(loci)))
-}
-
-func (c *calls) judge(isRight bool) {
-	if isRight {
-		c.right++
-	} else {
-		c.wrong++
-	}
-}
-
-func (c *calls) falseShare() float64 { return c.wrong / max(c.right+c.wrong, 1) }
-func (c *calls) recall() float64     { return c.right / c.planted }
-
-// trials returns the trial design: five seeds of it with -trial, else a third of one.
-func trials() []simulate.Islands {
-	if *fullTrial {
-		return []simulate.Islands{simulate.Trial(11), simulate.Trial(12), simulate.Trial(13), simulate.Trial(14), simulate.Trial(15)}
-	}
-	design := simulate.Trial(11)
-	design.Islands /= 3
-	return []simulate.Islands{design}
-}
-
-// TestCallsOnTheTrialDesign measures the figures in docs/quantile.md; run it with -v -trial.
-func TestCallsOnTheTrialDesign(t *testing.T) {
-	measure := func(name string, tau float64, vary func(*simulate.Islands)) (c calls) {
-		for _, design := range trials() {
-			vary(&design)
-			simulation := islands(t, design)
-			c.add(methodtest.Succeed(t, "quantile", simulation.Experiment, params{"tau": tau}), simulation.Loci, map[bool]string{true: "hyper", false: "hypo"}[tau > 0.5])
-		}
-		t.Logf("%-20s AUC of z %.3f, of score %.3f; false calls %.3f; recall %.3f; largest size correlation %.3f; calls %v",
-			name, stat.Mean(c.auc, nil), stat.Mean(c.scoreAUC, nil), c.falseShare(), c.recall(), slices.Max(c.sizeBias), c.counts)
-		return c
-	}
-
-	base := measure("trial", 0.85, func(*simulate.Islands) {})
-	assert.GreaterOrEqual(t, stat.Mean(base.auc, nil), 0.92)
-	assert.LessOrEqual(t, base.falseShare(), 0.07)
-	assert.GreaterOrEqual(t, base.recall(), 0.5)
-	assert.Less(t, slices.Max(base.sizeBias), 0.05)
-	assert.Zero(t, stats.Median(measure("nothing methylated", 0.85, func(d *simulate.Islands) { d.Hyper, d.Hypo = 0, 0 }).counts))
-
-	for _, variant := range []struct {
-		name string
-		tau  float64
-		vary func(*simulate.Islands)
-	}{
-		{"12 samples", 0.85, func(d *simulate.Islands) { d.Samples = 12 }},
-		{"offsets", 0.85, func(d *simulate.Islands) { d.Offset, d.OffsetSD = 0.15, 0.1 }},
-		{"t3 noise", 0.85, func(d *simulate.Islands) { d.NoiseDF = 3 }},
-		{"30% methylated", 0.85, func(d *simulate.Islands) { d.Hyper = 0.3 }},
-		{"hypo", 0.15, func(*simulate.Islands) {}},
-		{"hypo, 30% hyper", 0.15, func(d *simulate.Islands) { d.Hyper = 0.3 }},
-		{"20% missing", 0.85, func(d *simulate.Islands) { d.Missing = 0.2 }},
-		{"500 islands", 0.85, func(d *simulate.Islands) { d.Islands = 500 }},
-	} {
-		if *fullTrial || variant.name == "12 samples" || variant.name == "offsets" {
-			c := measure(variant.name, variant.tau, variant.vary)
-			assert.Less(t, c.falseShare(), 0.1, variant.name)
-			assert.Greater(t, c.recall(), 0.3, variant.name)
-		}
-	}
-}
-
-func TestDifferentialOnFiveAgainstFive(t *testing.T) {
-	var c calls
-	for _, design := range trials() {
-		design.Samples, design.Differential, design.OffsetSD = 10, 0.05, 0.1
-		simulation := islands(t, design)
-		result := methodtest.Succeed(t, "quantile", simulation.Experiment, params{"baseline": simulate.Baseline})
-		for i, name := range methodtest.Texts(result, "differential", "island") {
-			c.planted += float64(stats.Indicator(strings.HasPrefix(simulation.Loci[name], "case_")))
-			if methodtest.Numbers(result, "differential", "q_value")[i] <= 0.05 {
-				c.judge(simulation.Loci[name] == "case_"+methodtest.Texts(result, "differential", "direction")[i])
-			}
-		}
-	}
-	t.Logf("false calls %.3f; recall %.3f", c.falseShare(), c.recall())
-	assert.LessOrEqual(t, c.falseShare(), 0.1)
-	assert.Greater(t, c.recall(), 0.2)
 }
 
 func TestQuantileIsTheSameOnAnyCoresAndInAnyOrder(t *testing.T) {

@@ -2,88 +2,133 @@ package quantile
 
 import (
 	"math"
-	"slices"
+	"strings"
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
+	"dmh/internal/methods/quantile/loci"
 	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/table"
 )
 
-// quantileResults is what the tables of method quantile are made from.
-type quantileResults struct {
-	samples []experiment.Sample
-	islands experiment.Islands
-	centres []float64
-	tau     regression.Tau
-	pCutoff float64
-	fits    regression.Fits
-	calls   regression.Calls
-}
-
-func (r quantileResults) fitted() []int {
-	return analysis.Where(r.fits.Islands, func(f regression.Fit) bool { return f.Status == regression.OK })
-}
-
-func (r quantileResults) loci(fdr float64) []int {
-	return analysis.BestFirst(analysis.AtMost(r.calls.QValues, fdr), func(i int) (float64, string) { return r.calls.Z[i], r.islands.Places.Names[i] })
-}
-
 // tables uses up the fits' effects.
-func (r quantileResults) tables(loci []int, comparison islandComparison) []table.Table {
-	fits := r.fits.Islands
-	scores := table.Table{Name: analysis.ScoresTable, Columns: append(r.islands.Columns(),
+func (o *outcome) tables() []table.Table {
+	scores := o.scoresTable()
+	return []table.Table{scores, o.effectsTable(), o.lociTable(scores), o.callsTable(), o.differentialTable(), o.copyNumberTable()}
+}
+
+func (o *outcome) scoresTable() table.Table {
+	fits := o.fits.Islands
+	pCutoff := o.study.Params.Number(pCutoffParam)
+	places := inverse(o.layout.islands)
+	return table.Table{Name: analysis.ScoresTable, Columns: append(o.islands.Columns(),
 		table.Of("probes", fits, func(f regression.Fit) float64 { return float64(f.Probes) }),
 		table.Of("samples", fits, func(f regression.Fit) float64 { return float64(f.Samples) }),
 		table.Of("status", fits, func(f regression.Fit) string { return string(f.Status) }),
 		table.Of("objective", fits, func(f regression.Fit) float64 { return f.Objective }),
-		table.Of("score", fits, func(f regression.Fit) float64 { return f.Score(r.tau, r.pCutoff) }),
-		table.Column{Name: "level", Values: table.Numbers(r.calls.Levels)},
-		table.Column{Name: "z", Values: table.Numbers(r.calls.Z)},
-		table.Column{Name: "q_value", Values: table.Numbers(r.calls.QValues)},
+		table.Of("score", fits, func(f regression.Fit) float64 { return f.Score(o.tau, pCutoff) }),
+		table.Column{Name: "level", Values: table.Numbers(table.Pick(o.calls.Levels, places))},
+		table.Column{Name: "spread", Values: table.Numbers(table.Pick(o.calls.Spreads, places))},
+		table.Column{Name: "z", Values: table.Numbers(table.Pick(o.calls.Z, places))},
+		table.Column{Name: "q_value", Values: table.Numbers(table.Pick(o.calls.QValues, places))},
 	)}
-	called := table.Table{Name: analysis.LociTable, Columns: append(scores.Pick(loci).Columns,
-		table.Of("direction", loci, func(int) string { return analysis.Direction(r.tau.Sign()) }), analysis.Ranks(len(loci)))}
-	return []table.Table{scores, r.effects(), called, r.differential(comparison)}
 }
 
-// effects is as large as an eighth of the experiment for each of its columns, so it
+func (o *outcome) lociTable(scores table.Table) table.Table {
+	probeNames := o.study.Data.Probes.Names
+	return table.Table{Name: analysis.LociTable, Columns: append(scores.Pick(table.Pick(o.layout.islands, o.called)).Columns,
+		table.Of("direction", o.loci, func(loci.Locus) string { return analysis.Direction(o.tau.Sign()) }),
+		analysis.Ranks(len(o.loci)),
+		table.Of("methylated_samples", o.loci, func(l loci.Locus) float64 { return float64(l.Samples()) }),
+		table.Of("change", o.loci, func(l loci.Locus) float64 { return l.Change }),
+		table.Of("responding", o.loci, func(l loci.Locus) float64 { return float64(len(l.Responding)) }),
+		table.Of("responding_probes", o.loci, func(l loci.Locus) string { return strings.Join(table.Pick(probeNames, l.Responding), ";") }),
+	)}
+}
+
+func (o *outcome) callsTable() table.Table {
+	chances := o.sampleColumns(func(sample int) []float64 {
+		column := make([]float64, len(o.loci))
+		for k, locus := range o.loci {
+			column[k] = locus.Chances[sample]
+		}
+		return column
+	})
+	return table.Table{Name: callsTable, Columns: append(o.islandColumns(o.called), chances...)}
+}
+
+// effectsTable is as large as an eighth of the experiment for each of its columns, so it
 // closes the gaps of the fits' own slices rather than copy them.
-func (r quantileResults) effects() table.Table {
-	f, size := r.fits, len(r.fits.Effects)
-	islands := table.Labels{Names: r.islands.Places.Names, Index: make([]int32, 0, size)}
-	samples := table.Labels{Names: experiment.Names(r.samples), Index: make([]int32, 0, size)}
-	n := 0
+func (o *outcome) effectsTable() table.Table {
+	f := o.fits
+	islands := make([]int32, 0, len(f.Effects))
+	samples := make([]int32, 0, len(f.Effects))
 	for i, fit := range f.Islands {
 		for s, effect := range fit.Effects {
-			if !math.IsNaN(effect) {
-				islands.Index, samples.Index = append(islands.Index, int32(i)), append(samples.Index, int32(s))
-				f.Effects[n], f.StdErrors[n], f.PValues[n] = effect, fit.StdErrors[s], fit.PValues[s]
-				n++
+			if math.IsNaN(effect) {
+				continue
+			}
+			row := len(islands)
+			f.Effects[row] = effect
+			f.StdErrors[row] = fit.StdErrors[s]
+			f.PValues[row] = fit.PValues[s]
+			islands = append(islands, int32(i))
+			samples = append(samples, int32(s))
+		}
+	}
+	rows := len(islands)
+	columns := []table.Column{
+		{Name: experiment.ColumnIsland, Values: table.Labels{Names: o.islands.Places.Names, Index: islands}},
+		{Name: "sample", Values: table.Labels{Names: experiment.Names(o.study.Samples), Index: samples}},
+		{Name: "effect", Values: table.Numbers(f.Effects[:rows])},
+		{Name: "std_error", Values: table.Numbers(f.StdErrors[:rows])},
+		{Name: "p_value", Values: table.Numbers(f.PValues[:rows])},
+	}
+	// The gene comes last, so that the other columns are where programs have always found them.
+	if genes := o.islands.Places.Gene; genes != nil {
+		columns = append(columns, table.Column{Name: experiment.ColumnGene, Values: table.Labels{Names: genes, Index: islands}})
+	}
+	return table.Table{Name: effectsTable, Columns: columns}
+}
+
+// segment is a run of islands from which one shift was subtracted in one sample.
+type segment struct {
+	sample      string
+	first, last int // among the experiment's islands
+	islands     int
+	shift       float64
+}
+
+func (o *outcome) segments() []segment {
+	if !o.isCorrected() {
+		return nil
+	}
+	var segments []segment
+	for s, place := range inverse(o.layout.samples) {
+		shifts := o.ratios.Shifts[place]
+		for _, chromosome := range o.longChromosomes() {
+			for i := chromosome.From; i < chromosome.To; i++ {
+				if i == chromosome.From || shifts[i] != shifts[i-1] {
+					segments = append(segments, segment{sample: o.study.Samples[s].Name, first: o.layout.islands[i], shift: shifts[i]})
+				}
+				current := &segments[len(segments)-1]
+				current.last = o.layout.islands[i]
+				current.islands++
 			}
 		}
 	}
-	return table.Table{Name: effectsTable, Columns: []table.Column{
-		{Name: experiment.ColumnIsland, Values: islands},
-		{Name: "sample", Values: samples},
-		{Name: "effect", Values: table.Numbers(f.Effects[:n])},
-		{Name: "std_error", Values: table.Numbers(f.StdErrors[:n])},
-		{Name: "p_value", Values: table.Numbers(f.PValues[:n])},
-	}}
+	return segments
 }
 
-func (r quantileResults) differential(c islandComparison) table.Table {
-	all := table.Table{Name: differentialTable, Columns: slices.Concat(
-		table.Table{Columns: r.islands.Columns()}.Pick(c.islands).Columns,
-		[]table.Column{table.Of("probes", c.islands, func(i int) float64 { return float64(r.fits.Islands[i].Probes) })},
-		analysis.ClassColumns(c.classes),
-		[]table.Column{
-			{Name: "t", Values: table.Numbers(c.t)},
-			{Name: "p_value", Values: table.Numbers(c.p)},
-			{Name: "q_value", Values: table.Numbers(c.q)},
-		},
-	)}
-	return all.Pick(analysis.BestFirst(analysis.Where(c.p, func(float64) bool { return true }), func(k int) (float64, string) {
-		return -c.p[k], r.islands.Places.Names[c.islands[k]]
-	}))
+func (o *outcome) copyNumberTable() table.Table {
+	segments := o.segments()
+	places := o.islands.Places
+	return table.Table{Name: copyNumberTable, Columns: []table.Column{
+		table.Of("sample", segments, func(s segment) string { return s.sample }),
+		table.Of(experiment.ColumnChrom, segments, func(s segment) string { return places.Chrom[s.first] }),
+		table.Of(experiment.ColumnStart, segments, func(s segment) float64 { return places.Start[s.first] }),
+		table.Of(experiment.ColumnEnd, segments, func(s segment) float64 { return places.End[s.last] }),
+		table.Of("islands", segments, func(s segment) float64 { return float64(s.islands) }),
+		table.Of("shift", segments, func(s segment) float64 { return s.shift }),
+	}}
 }

@@ -165,3 +165,24 @@ func Mean(values []float64) float64 {
 	}
 	return sum / count
 }
+
+// MeansOf returns a copy of [Ratios.Means] with only some islands.
+func (r Ratios) MeansOf(islands []int) [][]float64 {
+	columns := make([][]float64, len(r.Means))
+	for s, means := range r.Means {
+		columns[s] = make([]float64, len(islands))
+		for k, i := range islands {
+			columns[s][k] = means[i]
+		}
+	}
+	return columns
+}
+
+// Thin returns at most limit of some islands, evenly spread among them.
+func Thin(islands []int, limit int) []int {
+	kept := make([]int, min(limit, len(islands)))
+	for k := range kept {
+		kept[k] = islands[k*len(islands)/len(kept)]
+	}
+	return kept
+}

@@ -89,27 +89,15 @@ func (d *describer) load(c *Calls, index int) {
 	if c.nulls[contrast].known {
 		d.probeVariance = c.nulls[contrast].variance(size)
 	}
-	d.weights = resize(d.weights, size)
-	for p := range d.weights {
-		d.weights[p] = 1
-	}
 	d.noise = 1
 	d.inflation = 1
-	if math.IsNaN(c.Spreads[index]) {
-		return
+	if !math.IsNaN(c.Spreads[index]) {
+		is.findComponent(c.study.unevenness)
+		d.noise = is.rest()
+		d.inflation = math.Exp(c.nulls[spread].centre.at(size))
 	}
-	is.findComponent(c.study.unevenness)
-	d.noise = is.rest()
-	d.inflation = math.Exp(c.nulls[spread].centre.at(size))
-	if c.Spreads[index] > clearSpread {
-		floats.MulTo(d.weights, is.loadings, is.scales)
-		floats.AddConst(leastWeight*floats.Max(d.weights), d.weights)
-	}
+	d.weights = is.probeWeights(d.weights, c.Spreads[index] > clearSpread)
 }
-
-// leastWeight is the least that a probe counts for, beside the best. It gives a score to
-// a sample that lacks the responding probes.
-const leastWeight = 1e-3
 
 func (d *describer) fitGroups(s *study) {
 	is, g := &d.island, &d.groups

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"dmh/internal/methods/quantile/centred"
 )
 
 const (
@@ -179,11 +181,10 @@ func stratify(points []point) []stratum {
 
 	strata := make([]stratum, len(members))
 	for s, all := range members {
-		kept := min(len(all), strataLimits[s].points)
-		strata[s].weight = float64(len(all)) / float64(kept)
-		for k := range kept {
-			strata[s].points = append(strata[s].points, points[all[k*len(all)/kept]])
+		for _, i := range centred.Thin(all, strataLimits[s].points) {
+			strata[s].points = append(strata[s].points, points[i])
 		}
+		strata[s].weight = float64(len(all)) / float64(len(strata[s].points))
 	}
 	return strata
 }

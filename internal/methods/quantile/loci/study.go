@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// surveyedIslands is about how many islands the noise of samples and probes is estimated from.
+	// surveyedIslands is how many islands the noise of samples and probes is estimated from.
 	surveyedIslands = 1000
 
 	// noiseFloor is the least noise that a sample is taken to have, as a share of the
@@ -46,10 +46,7 @@ type study struct {
 }
 
 func newStudy(ratios centred.Ratios, options Options) *study {
-	var surveyed []int
-	for k := 0; k < len(options.Islands); k += 1 + len(options.Islands)/surveyedIslands {
-		surveyed = append(surveyed, options.Islands[k])
-	}
+	surveyed := centred.Thin(options.Islands, surveyedIslands)
 	s := &study{ratios: ratios, noise: sampleNoise(ratios, surveyed), weights: make([]float64, len(ratios.Columns))}
 	for sample, noise := range s.noise {
 		if !math.IsNaN(ratios.Centres[sample]) {

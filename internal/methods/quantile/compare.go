@@ -1,0 +1,127 @@
+package quantile
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"dmh/internal/analysis"
+	"dmh/internal/analysis/design"
+	"dmh/internal/experiment"
+	"dmh/internal/methods/quantile/differential"
+	"dmh/internal/table"
+)
+
+// comparison is the test that the job's design asks for. Its slices have an entry for each
+// tested island, and are empty if there is no test.
+type comparison struct {
+	differential.Result
+
+	islands     []int       // their places in the layout
+	sampleMeans [][]float64 // by the sample's place
+	groupMeans  [][]float64
+	differing   []int // the entries with a q-value up to fdr
+}
+
+func (o *outcome) compare(ctx context.Context) error {
+	if o.design.Kind == design.NoTest || len(o.fitted) == 0 {
+		return nil
+	}
+	laidOut := experiment.Names(table.Pick(o.study.Samples, o.layout.samples))
+	takingPart := analysis.RowsOf(experiment.Names(o.design.Samples), laidOut)
+	pool := func(columns [][]float64) [][]float64 { return o.design.Pool(table.Pick(columns, takingPart)) }
+
+	c := comparison{islands: o.fitted}
+	focused, err := o.calls.FocusedMeans(ctx, c.islands)
+	if err != nil {
+		return err
+	}
+	c.Result, err = differential.Test(ctx, o.ratios, c.islands, focused, differential.Design{
+		Pool: pool, Model: o.design.Model, Weighted: o.study.Params.Bool(analysis.SampleWeightsParam),
+	})
+	if err != nil {
+		return err
+	}
+	c.sampleMeans = o.ratios.MeansOf(c.islands)
+	for u, unit := range o.design.Units {
+		for _, sample := range unit.Samples {
+			floats.AddConst(-c.Offsets[u], c.sampleMeans[takingPart[sample]])
+		}
+	}
+	c.groupMeans, err = o.design.GroupMeans(ctx, pool(c.sampleMeans))
+	c.differing = analysis.AtMost(c.QValues, o.fdr())
+	o.comparison = c
+	return err
+}
+
+// rising counts the differing islands whose difference or slope is positive.
+func (c comparison) rising() int {
+	return analysis.Count(c.differing, func(k int) bool { return c.Coefficients[0][k] > 0 })
+}
+
+func (o *outcome) differentialTable() table.Table {
+	c := o.comparison
+	columns := slices.Concat(
+		o.islandColumns(c.islands),
+		[]table.Column{table.Of("probes", c.islands, func(place int) float64 { return float64(o.fits.Islands[o.layout.islands[place]].Probes) })},
+		o.effectColumns(),
+		[]table.Column{
+			{Name: "p_value", Values: table.Numbers(c.PValues)},
+			{Name: "q_value", Values: table.Numbers(c.QValues)},
+			table.Of("peak_probe", c.Peaks, o.probeName),
+		},
+	)
+	if len(c.islands) > 0 {
+		columns = append(columns, o.sampleColumns(func(place int) []float64 { return c.sampleMeans[place] })...)
+	}
+	order := analysis.BestFirst(indices(len(c.islands)), func(k int) (float64, string) {
+		return -c.PValues[k], o.islandName(c.islands[k])
+	})
+	return table.Table{Name: differentialTable, Columns: columns}.Pick(order)
+}
+
+// effectColumns are those that depend on the kind of test. With no test they are those of
+// two classes, and empty.
+func (o *outcome) effectColumns() []table.Column {
+	c := o.comparison
+	var columns []table.Column
+	switch o.design.Kind {
+	case design.Factor:
+		for g, group := range o.design.Groups {
+			columns = append(columns, table.Column{Name: group, Group: meansGroup, Values: numbersAt(c.groupMeans, g)})
+		}
+		f := c.Statistics
+		if len(c.Coefficients) == 1 { // A factor of two values gives t.
+			f = floats.MulTo(make([]float64, len(f)), f, f)
+		}
+		return append(columns, table.Column{Name: "f", Values: table.Numbers(f)})
+	case design.TwoClasses, design.NoTest:
+		columns = []table.Column{
+			{Name: "baseline_mean", Values: numbersAt(c.groupMeans, 0)},
+			{Name: "case_mean", Values: numbersAt(c.groupMeans, 1)},
+		}
+	}
+	differences := numbersAt(c.Coefficients, 0)
+	return append(columns,
+		table.Column{Name: "difference", Values: differences},
+		table.Of("direction", differences, analysis.Direction),
+		table.Column{Name: "t", Values: table.Numbers(c.Statistics)},
+	)
+}
+
+// numbersAt returns one of some columns, or an empty one if nothing was tested.
+func numbersAt(columns [][]float64, i int) table.Numbers {
+	if len(columns) == 0 {
+		return nil
+	}
+	return columns[i]
+}
+
+// probeName returns "" for a row of −1.
+func (o *outcome) probeName(row int) string {
+	if row < 0 {
+		return ""
+	}
+	return o.study.Data.Probes.Names[row]
+}

@@ -1,0 +1,205 @@
+// Package differential tests each CpG island for a difference between samples, in the
+// whole island or in a part of it.
+package differential
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"dmh/internal/methods/quantile/centred"
+	"dmh/internal/stats"
+	"dmh/internal/stats/linmod"
+)
+
+const (
+	// Window is the number of adjacent probes in a part of an island.
+	Window = 3
+
+	// surveyedIslands is the most islands that the samples' weights and offsets are estimated from.
+	surveyedIslands = 15_000
+)
+
+// Design says what is tested.
+type Design struct {
+	// Pool turns a column for each sample into a column for each row of the model.
+	Pool  func(columns [][]float64) [][]float64
+	Model linmod.Model
+
+	Weighted bool // whether to weigh the model's rows by their estimated precision
+}
+
+// Result has an entry for each tested island in each slice but the last two. It is NaN where an
+// island's values cannot estimate what is tested.
+type Result struct {
+	// Coefficients and Statistics are those of the islands' means, as in [linmod.Result].
+	Coefficients [][]float64
+	Statistics   []float64
+
+	// PValues and QValues are of all the views of an island together.
+	PValues, QValues []float64
+
+	// Peaks are the rows of the middle probes of the windows with the least p-values, or −1
+	// for an island with no window.
+	Peaks []int
+
+	Weights []float64 // of the model's rows; nil unless they were asked for
+	Offsets []float64 // what was subtracted from each of those rows
+}
+
+// Test applies the moderated linear model to three views of each of some islands: its mean,
+// its focused mean, and each of its windows if it is larger than one. focused has a column for
+// each sample, with a mean of each of those islands that favours the probes that vary.
+//
+// The prior variance of a mean follows the island's size. An island's p-values are joined,
+// and adjusted by Benjamini and Hochberg's method. Test overwrites focused.
+func Test(ctx context.Context, ratios centred.Ratios, islands []int, focused [][]float64, design Design) (Result, error) {
+	t, err := newTester(ctx, ratios, islands, design)
+	if err != nil {
+		return Result{}, err
+	}
+	bySize := linmod.Options{VarianceCovariate: make([]float64, len(islands))}
+	for k, i := range islands {
+		bySize.VarianceCovariate[k] = math.Log(float64(len(ratios.Islands[i])))
+	}
+	whole, err := t.test(ctx, ratios.MeansOf(islands), bySize)
+	if err != nil {
+		return Result{}, err
+	}
+	responding, err := t.test(ctx, focused, bySize)
+	if err != nil {
+		return Result{}, err
+	}
+	windows, starts, err := windowMeans(ctx, ratios, islands)
+	if err != nil {
+		return Result{}, err
+	}
+	parts, err := t.test(ctx, windows, linmod.Options{})
+	if err != nil {
+		return Result{}, err
+	}
+
+	result := Result{Coefficients: whole.Coefficients, Statistics: whole.Statistics, Weights: t.Model.Weights, Offsets: t.offsets}
+	for k, i := range islands {
+		windowPValues := parts.PValues[starts[k]:starts[k+1]]
+		result.PValues = append(result.PValues, combine(whole.PValues[k:k+1], responding.PValues[k:k+1], windowPValues))
+		result.Peaks = append(result.Peaks, peak(ratios.Islands[i], windowPValues))
+	}
+	result.QValues = stats.QValues(result.PValues)
+	return result, nil
+}
+
+// tester is a design with the weights and offsets of its model's rows.
+type tester struct {
+	Design
+
+	offsets []float64
+}
+
+func newTester(ctx context.Context, ratios centred.Ratios, islands []int, design Design) (tester, error) {
+	t := tester{Design: design}
+	means := design.Pool(ratios.MeansOf(centred.Thin(islands, surveyedIslands)))
+	if design.Weighted {
+		weights, err := linmod.SampleWeights(ctx, means, design.Model)
+		if err != nil {
+			return tester{}, err
+		}
+		t.Model.Weights = weights
+	}
+	first, err := linmod.Test(ctx, means, t.Model, linmod.Options{})
+	if err != nil {
+		return tester{}, err
+	}
+	t.offsets = offsets(first.Coefficients, t.Model.Tested)
+	return t, nil
+}
+
+// test overwrites columns, of which there is one for each sample.
+func (t tester) test(ctx context.Context, columns [][]float64, options linmod.Options) (linmod.Result, error) {
+	pooled := t.Pool(columns)
+	for row, column := range pooled {
+		floats.AddConst(-t.offsets[row], column)
+	}
+	return linmod.Test(ctx, pooled, t.Model, options)
+}
+
+// windowMeans returns a column for each sample, with its mean in each window. The windows
+// of the k-th island run from starts[k] up to starts[k+1]. Each probe is measured from its
+// own mean, so that a missing one does not move the window's.
+func windowMeans(ctx context.Context, ratios centred.Ratios, islands []int) (columns [][]float64, starts []int, err error) {
+	starts = make([]int, len(islands)+1)
+	for k, i := range islands {
+		starts[k+1] = starts[k]
+		if probes := len(ratios.Islands[i]); probes > Window {
+			starts[k+1] += probes - Window + 1
+		}
+	}
+	samples := len(ratios.Columns)
+	columns = make([][]float64, samples)
+	for s := range columns {
+		columns[s] = make([]float64, starts[len(islands)])
+	}
+
+	err = centred.EachIsland(ctx, len(islands), func(scratch *[]float64, k int) {
+		*scratch = ratios.Gather(*scratch, islands[k])
+		cells := *scratch
+		for probe := range slices.Chunk(cells, samples) {
+			mean := centred.Mean(probe)
+			for s := range probe {
+				probe[s] -= mean
+			}
+		}
+		for s, column := range columns {
+			for first := range starts[k+1] - starts[k] {
+				var values [Window]float64
+				for p := range values {
+					values[p] = cells[(first+p)*samples+s]
+				}
+				column[starts[k]+first] = centred.Mean(values[:])
+			}
+		}
+	})
+	return columns, starts, err
+}
+
+// Within these bounds a p-value's Cauchy quantile is finite. The upper one also keeps a
+// window with no difference at all from cancelling one with a plain difference.
+const (
+	leastPValue    = 1e-300
+	greatestPValue = 0.99
+)
+
+// combine joins p-values by Cauchy's combination (Liu and Xie, JASA 2020), whose small
+// results hold however they are correlated: a weighted mean of their cot(πp) has the tail
+// of a Cauchy variable. Each view has the same weight, which its p-values share. NaN takes
+// no part, and is the result if there is nothing else.
+func combine(views ...[]float64) float64 {
+	var total, known float64
+	for _, view := range views {
+		var sum, count float64
+		for _, p := range view {
+			if !math.IsNaN(p) {
+				sum += 1 / math.Tan(math.Pi*min(max(p, leastPValue), greatestPValue))
+				count++
+			}
+		}
+		if count > 0 {
+			total += sum / count
+			known++
+		}
+	}
+	return math.Atan2(1, total/known) / math.Pi
+}
+
+func peak(rows []int, windows []float64) int {
+	row, least := -1, math.Inf(1)
+	for first, p := range windows {
+		if p < least {
+			least = p
+			row = rows[first+Window/2]
+		}
+	}
+	return row
+}

@@ -1,0 +1,144 @@
+package quantile
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"dmh/internal/analysis"
+	"dmh/internal/analysis/design"
+	"dmh/internal/experiment"
+	"dmh/internal/methods/quantile/regional"
+	"dmh/internal/methods/quantile/regression"
+	"dmh/internal/table"
+)
+
+var testNames = map[design.Kind]string{design.TwoClasses: "two_classes", design.Factor: "factor", design.Trend: "trend"}
+
+func (o *outcome) summary() map[string]any {
+	summary := map[string]any{
+		"islands":               len(o.islands.Rows),
+		"fitted_islands":        len(o.fitted),
+		"samples":               len(o.study.Samples),
+		"direction":             analysis.Direction(o.tau.Sign()),
+		"calibrated":            o.calls.Uncalibrated == nil,
+		"loci":                  len(o.loci),
+		"copy_number_corrected": o.isCorrected(),
+	}
+	if o.design.Kind != design.NoTest {
+		summary["test"] = testNames[o.design.Kind]
+		summary["differential_loci"] = len(o.comparison.differing)
+	}
+	return summary
+}
+
+// findings lead with the differential islands, if a test was asked for.
+func (o *outcome) findings() []string {
+	expectedFalse := analysis.ExpectedFalse(table.Pick(o.calls.QValues, o.called))
+	findings := []string{o.lociFinding(), expectedFalse}
+	if o.design.Kind != design.NoTest {
+		c := o.comparison
+		findings = []string{
+			o.differentialFinding(),
+			analysis.ExpectedFalse(table.Pick(c.QValues, c.differing)),
+			analysis.Paragraph(findings...),
+		}
+	}
+	return slices.DeleteFunc(findings, func(finding string) bool { return finding == "" })
+}
+
+func (o *outcome) lociFinding() string {
+	change := analysis.Direction(o.tau.Sign()) + "methylated"
+	switch {
+	case o.calls.Uncalibrated != nil:
+		return fmt.Sprintf("No island could be called %s: %v.", change, o.calls.Uncalibrated)
+	case len(o.loci) == 0:
+		return fmt.Sprintf("None of the %d fitted CpG islands was found to be %s in the %d samples.", len(o.fitted), change, len(o.study.Samples))
+	}
+	const finding = "%d of the %d fitted CpG islands are %s in some or all of the %d samples."
+	return fmt.Sprintf(finding, len(o.loci), len(o.fitted), change, len(o.study.Samples))
+}
+
+func (o *outcome) differentialFinding() string {
+	d, c := o.design, o.comparison
+	tested := analysis.Count(c.PValues, func(p float64) bool { return !math.IsNaN(p) })
+	found := len(c.differing)
+	switch {
+	case found == 0:
+		return fmt.Sprintf("None of the %d tested CpG islands was found to differ %s.", tested, testPhrase(d))
+	case d.Kind == design.Factor:
+		return fmt.Sprintf("%d of the %d tested CpG islands differ %s.", found, tested, testPhrase(d))
+	case d.Kind == design.Trend:
+		const finding = "%d of the %d tested CpG islands differ %s: methylation rises with it in %d, and falls in %d."
+		return fmt.Sprintf(finding, found, tested, testPhrase(d), c.rising(), found-c.rising())
+	}
+	const finding = "%d of the %d tested CpG islands differ %s: %d are more methylated in %s, and %d less."
+	return fmt.Sprintf(finding, found, tested, testPhrase(d), c.rising(), d.Case, found-c.rising())
+}
+
+// testPhrase says what a design compares.
+func testPhrase(d design.Design) string {
+	switch d.Kind {
+	case design.Factor:
+		return fmt.Sprintf("among the %d values of %s", len(d.Groups), d.Factor)
+	case design.Trend:
+		return "with " + d.Trend
+	}
+	return fmt.Sprintf("between %s and %s", d.Baseline, d.Case)
+}
+
+func (o *outcome) warnings() []string {
+	var warnings []string
+	for place, centre := range o.ratios.Centres {
+		if math.IsNaN(centre) {
+			warnings = append(warnings, fmt.Sprintf("sample %s has no usable spot, and takes no part", o.study.Samples[o.layout.samples[place]].Name))
+		}
+	}
+	warnings = slices.Concat(warnings, unfittedWarnings(o.fits.Islands), o.copyNumberWarnings())
+	if o.calls.Uncalibrated != nil {
+		warnings = append(warnings, fmt.Sprintf("z and q_value are missing, and no loci are called: %v", o.calls.Uncalibrated))
+	}
+	return warnings
+}
+
+func unfittedWarnings(fits []regression.Fit) []string {
+	counts := map[regression.Status]int{}
+	for _, fit := range fits {
+		counts[fit.Status]++
+	}
+	failed := len(fits) - counts[regression.OK]
+	if failed == 0 {
+		return nil
+	}
+	delete(counts, regression.OK)
+	var reasons []string
+	for _, status := range slices.Sorted(maps.Keys(counts)) {
+		reasons = append(reasons, fmt.Sprintf("%d %s", counts[status], status))
+	}
+	const warning = "%d of the %d islands could not be fitted (%s); see status in the table scores"
+	return []string{fmt.Sprintf(warning, failed, len(fits), strings.Join(reasons, ", "))}
+}
+
+// copyNumberWarnings say where copy number could not be corrected, unless it cancels by itself.
+func (o *outcome) copyNumberWarnings() []string {
+	isWanted := o.study.Params.Bool(copyNumberParam)
+	if !isWanted && o.study.Data.Kind == experiment.Digestion {
+		return nil
+	}
+	if len(o.layout.chromosomes) == 0 {
+		return []string{"the islands have no coordinates, so copy number cannot be told from methylation: a gained or lost region " +
+			"will be listed like a methylated one; upload the probes with chrom and start to have it corrected"}
+	}
+	chromosomes := o.longChromosomes()
+	uncorrected := analysis.Count(o.fitted, func(place int) bool {
+		return !slices.ContainsFunc(chromosomes, func(c regional.Span) bool { return place >= c.From && place < c.To })
+	})
+	if !isWanted || uncorrected == 0 {
+		return nil
+	}
+	const warning = "in %d of the %d fitted islands copy number cannot be told from methylation, " +
+		"since they have no coordinates or lie on a chromosome with fewer than %d islands"
+	return []string{fmt.Sprintf(warning, uncorrected, len(o.fitted), regional.MinSegment)}
+}
