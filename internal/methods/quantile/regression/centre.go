@@ -16,51 +16,46 @@ func (n *network) centralOptimum(ctx context.Context, is *island) bool {
 	b := resize(&is.probeEffects, n.probes)
 	for p := range b {
 		sum := 0.0
-		for q, bound := range bounds[p*n.probes:][:n.probes] {
+		for q, bound := range n.row(bounds, p) {
 			if bound >= unreached/2 {
 				return false
 			}
 			sum += float64(bound - bounds[q*n.probes+p])
 		}
-		b[p] = sum / float64(2*n.probes)
+		centre := sum / float64(2*n.probes)
+		n.b[p] = int64(centre)
+		b[p] = centre * n.unit
 	}
 
-	a := resize(&is.sampleEffects, n.samples)
-	for s := range a {
-		low, high := int64(math.MinInt64), int64(math.MaxInt64)
-		for p, y := range n.withRoom[s*n.probes:][:n.probes] {
-			low, high = max(low, y-int64(b[p])), min(high, n.withFlow[p*n.samples+s]-int64(b[p]))
+	// A sample's fit lies on or below its cells with flow, and on or above those with room.
+	ceilings := filled(&n.ceilings, n.samples, math.MaxInt64)
+	for p, carriers := range n.carriers {
+		for _, s := range carriers {
+			ceilings[s] = min(ceilings[s], n.y[s*n.probes+p]-n.b[p])
 		}
-		a[s] = float64(low+high) / 2 * n.unit
 	}
-	for p := range b {
-		b[p] *= n.unit
+	a := resize(&is.sampleEffects, n.samples)
+	for s, ceiling := range ceilings {
+		floor := int64(math.MinInt64)
+		for p, y := range n.row(n.withRoom, s) {
+			floor = max(floor, y-n.b[p])
+		}
+		a[s] = float64(floor+ceiling) / 2 * n.unit
 	}
 	return true
 }
 
-// tightestBounds returns d(q, p) at [p × probes + q]. A sample's cells with flow
-// lie on or above its fit and those with room on or below, which bounds
-// b_p − b_q by y_p − y_q for each such pair; Floyd and Warshall's method chains them.
+// tightestBounds turns the losses into d(q, p), at [p × probes + q]. The loss from p to q
+// bounds b_p − b_q, and Floyd and Warshall's method chains such bounds.
 func (n *network) tightestBounds(ctx context.Context) []int64 {
-	bounds := filled(&n.bounds, n.probes*n.probes, unreached)
-	row := func(p int) []int64 { return bounds[p*n.probes:][:n.probes] }
+	bounds := n.losses
 	for p := range n.probes {
-		direct := row(p)
-		direct[p] = 0
-		for s, above := range n.withFlow[p*n.samples:][:n.samples] {
-			if above == blocked {
-				continue
-			}
-			for q, below := range n.withRoom[s*n.probes:][:len(direct)] {
-				direct[q] = min(direct[q], above-below)
-			}
-		}
+		bounds[p*n.probes+p] = 0
 	}
 	for k := 0; k < n.probes && ctx.Err() == nil; k++ {
-		onward := row(k)
+		onward := n.row(bounds, k)
 		for p := range n.probes {
-			chained := row(p)[:len(onward)]
+			chained := n.row(bounds, p)[:len(onward)]
 			first := chained[k]
 			for q, second := range onward {
 				chained[q] = min(chained[q], first+second)

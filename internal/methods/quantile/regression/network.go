@@ -3,6 +3,7 @@ package regression
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 const (
@@ -10,7 +11,7 @@ const (
 	// the largest. It leaves room to add up a path through MaxProbes probes.
 	ratioBits = 44
 
-	// unreached exceeds the length of any path, and blocked puts an arc beyond it.
+	// unreached exceeds the length of any path, and blocked puts a cell beyond it.
 	unreached = 1 << 59
 	blocked   = 1 << 61
 )
@@ -19,9 +20,10 @@ const (
 // cell carries a flow from 0 to tauOne; each sample and each probe must carry
 // 1 − τ of what its cells can; and the sum of ratio × flow is to be greatest.
 //
-// The effects are its potentials. Throughout, a cell with flow has a residual
-// y − a − b ≥ 0 and a cell with room has one ≤ 0, so the flow is optimal as soon
-// as every probe is in balance. All of it is in integers, where ties stay ties.
+// Every sample carries its due from the start, and flow then moves between its cells
+// until the probes carry theirs. Throughout, no cell with flow has a lower y − b than
+// a cell of its sample with room, so the flow is optimal as soon as every probe is in
+// balance. All of it is in integers, where ties stay ties.
 type network struct {
 	samples, probes int
 
@@ -29,18 +31,21 @@ type network struct {
 	// which is solved as the upper one of the negated ratios: few cells then have flow.
 	unit float64
 
-	y    []int64 // sample by sample; −blocked where missing
-	flow []Tau   // sample by sample
+	y        []int64 // sample by sample; −blocked where missing
+	withRoom []int64 // y again, but −blocked where a cell is full
+	flow     []Tau   // sample by sample
+	carriers [][]int // for each probe, the samples whose cell has flow
 
-	// These repeat y for the cells that a path may use, and block the others.
-	withRoom []int64 // sample by sample
-	withFlow []int64 // probe by probe
-
-	a, b   []int64
+	b      []int64 // the probes' effects
 	excess []int64 // each probe's flow beyond its due
 
-	search search
-	bounds []int64
+	// losses has, at [p × probes + q], the least y_p − y_q among the samples that can move
+	// flow from probe p to probe q, or unreached if none can. It does not depend on the
+	// effects, so it changes only where a cell fills or empties.
+	losses []int64
+
+	search   search
+	ceilings []int64 // of the samples' effects
 }
 
 func (n *network) solve(ctx context.Context, is *island, tau Tau) {
@@ -52,6 +57,10 @@ func (n *network) solve(ctx context.Context, is *island, tau Tau) {
 	for s, cells := range is.perSample {
 		n.fill(s, share*Tau(cells))
 	}
+	resize(&n.losses, n.probes*n.probes)
+	for p := range n.probes {
+		n.findLosses(p)
+	}
 	for p := range n.excess {
 		for n.excess[p] > 0 && ctx.Err() == nil {
 			n.augment(p, n.shortestPath(p))
@@ -59,27 +68,38 @@ func (n *network) solve(ctx context.Context, is *island, tau Tau) {
 	}
 }
 
+// row returns one row of a matrix that has a column for each probe.
+func (n *network) row(matrix []int64, i int) []int64 {
+	return matrix[i*n.probes:][:n.probes]
+}
+
 // load starts each probe's effect at its mean distance from the samples' means.
 func (n *network) load(is *island, sign float64) {
-	n.samples, n.probes = is.samples, is.probes
+	n.samples = is.samples
+	n.probes = is.probes
 	_, exponent := math.Frexp(is.largest)
 	n.unit = math.Ldexp(sign, max(exponent, -ratioBits)-ratioBits)
 
 	size := n.samples * n.probes
 	resize(&n.y, size)
-	filled(&n.flow, size, 0)
-	filled(&n.withFlow, size, blocked)
-	resize(&n.a, n.samples)
+	clear(resize(&n.flow, size))
 	resize(&n.excess, n.probes)
-	b, perUnit := filled(&n.b, n.probes, 0), 1/n.unit
+	for p := range resize(&n.carriers, n.probes) {
+		n.carriers[p] = n.carriers[p][:0]
+	}
 
+	b := filled(&n.b, n.probes, 0)
+	perUnit := 1 / n.unit
 	for s := range n.samples {
-		y, sum := n.y[s*n.probes:][:n.probes], int64(0)
+		y := n.row(n.y, s)
+		var sum int64
 		for p, v := range is.sample(s) {
-			if y[p] = -blocked; !math.IsNaN(v) {
-				y[p] = int64(v * perUnit)
-				sum += y[p]
+			if math.IsNaN(v) {
+				y[p] = -blocked
+				continue
 			}
+			y[p] = int64(v * perUnit)
+			sum += y[p]
 		}
 		mean := sum / int64(is.perSample[s])
 		for p, v := range y {
@@ -96,48 +116,113 @@ func (n *network) load(is *island, sign float64) {
 
 // fill gives a sample its due, from its highest cell down.
 func (n *network) fill(s int, due Tau) {
-	withRoom := n.withRoom[s*n.probes:][:n.probes]
-	for b := n.b[:len(withRoom)]; due > 0; due -= tauOne {
-		top, height := 0, int64(-unreached)
-		for p, y := range withRoom {
-			if y-b[p] > height {
-				top, height = p, y-b[p]
-			}
+	withRoom := n.row(n.withRoom, s)
+	for ; due > 0; due -= tauOne {
+		top := highest(withRoom, n.b)
+		amount := min(due, tauOne)
+		n.flow[s*n.probes+top] = amount
+		n.excess[top] += int64(amount)
+		n.carriers[top] = append(n.carriers[top], s)
+		if amount == tauOne {
+			withRoom[top] = -blocked
 		}
-		n.a[s] = height
-		n.add(s, top, min(due, tauOne))
 	}
-}
-
-// add changes the flow of a cell.
-func (n *network) add(s, p int, amount Tau) {
-	cell := s*n.probes + p
-	n.flow[cell] += amount
-	n.excess[p] += int64(amount)
-
-	withRoom, withFlow := n.y[cell], n.y[cell]
-	if n.flow[cell] == tauOne {
-		withRoom = -blocked
-	}
-	if n.flow[cell] == 0 {
-		withFlow = blocked
-	}
-	n.withRoom[cell], n.withFlow[p*n.samples+s] = withRoom, withFlow
 }
 
 // augment moves all the flow that it can along the latest shortest path.
 func (n *network) augment(source, sink int) {
 	amount := Tau(min(n.excess[source], -n.excess[sink], int64(tauOne)))
-	for q := sink; q != source; {
-		s := n.search.viaSample[q]
-		p := n.search.viaProbe[s]
-		amount, q = min(amount, n.flow[s*n.probes+p], tauOne-n.flow[s*n.probes+q]), p
+	path := n.search.path[:0]
+	for to := sink; to != source; to = n.search.previous[to] {
+		from := n.search.previous[to]
+		s := n.cheapestCarrier(from, to)
+		amount = min(amount, n.flow[s*n.probes+from], tauOne-n.flow[s*n.probes+to])
+		path = append(path, step{sample: s, from: from, to: to})
 	}
-	for q := sink; q != source; {
-		s := n.search.viaSample[q]
-		p := n.search.viaProbe[s]
-		n.add(s, q, amount)
-		n.add(s, p, -amount)
-		q = p
+	for _, step := range path {
+		n.withdraw(step.sample, step.from, amount)
+		n.deposit(step.sample, step.to, amount)
+	}
+	n.excess[source] -= int64(amount)
+	n.excess[sink] += int64(amount)
+	n.search.path = path
+}
+
+// cheapestCarrier returns a sample that has the least loss from one probe to another.
+func (n *network) cheapestCarrier(from, to int) int {
+	loss := n.losses[from*n.probes+to]
+	carriers := n.carriers[from]
+	i := 0
+	for n.y[carriers[i]*n.probes+from]-n.withRoom[carriers[i]*n.probes+to] != loss {
+		i++
+	}
+	return carriers[i]
+}
+
+// withdraw takes flow from a cell.
+func (n *network) withdraw(s, p int, amount Tau) {
+	y := n.row(n.y, s)
+	flow := n.flow[s*n.probes:][:len(y)]
+	if flow[p] == tauOne {
+		n.withRoom[s*n.probes+p] = y[p]
+		for from, carried := range flow {
+			if carried > 0 {
+				n.losses[from*n.probes+p] = min(n.losses[from*n.probes+p], y[from]-y[p])
+			}
+		}
+	}
+	flow[p] -= amount
+	if flow[p] == 0 {
+		carriers := n.carriers[p]
+		last := len(carriers) - 1
+		carriers[slices.Index(carriers, s)] = carriers[last]
+		n.carriers[p] = carriers[:last]
+		n.findLosses(p)
+	}
+}
+
+// deposit adds flow to a cell.
+func (n *network) deposit(s, p int, amount Tau) {
+	y := n.row(n.y, s)
+	flow := n.flow[s*n.probes:][:len(y)]
+	if flow[p] == 0 {
+		n.carriers[p] = append(n.carriers[p], s)
+		lower(n.row(n.losses, p), y[p], n.row(n.withRoom, s))
+	}
+	flow[p] += amount
+	if flow[p] == tauOne {
+		n.withRoom[s*n.probes+p] = -blocked
+		for from, carried := range flow {
+			if carried > 0 && n.losses[from*n.probes+p] == y[from]-y[p] {
+				n.findLoss(from, p)
+			}
+		}
+	}
+}
+
+// findLosses works out the losses from a probe to all the others.
+func (n *network) findLosses(from int) {
+	losses := n.row(n.losses, from)
+	for to := range losses {
+		losses[to] = unreached
+	}
+	for _, s := range n.carriers[from] {
+		lower(losses, n.y[s*n.probes+from], n.row(n.withRoom, s))
+	}
+}
+
+func (n *network) findLoss(from, to int) {
+	loss := int64(unreached)
+	for _, s := range n.carriers[from] {
+		loss = min(loss, n.y[s*n.probes+from]-n.withRoom[s*n.probes+to])
+	}
+	n.losses[from*n.probes+to] = loss
+}
+
+// lower brings each bound down to height − below, if that is less.
+func lower(bounds []int64, height int64, below []int64) {
+	below = below[:len(bounds)]
+	for i, bound := range bounds {
+		bounds[i] = min(bound, height-below[i])
 	}
 }
