@@ -32,12 +32,12 @@ func Run(ctx context.Context, out io.Writer, client *api.ClientWithResponses, se
 		title:    "MLDA",
 		simulate: simulate.ExampleDigestion(seed).Simulate,
 		request:  api.JobRequest{Method: "mlda", Params: map[string]any{"baseline": simulate.Baseline}},
-		columns:  []string{"baseline_score", "case_score", "standardized_residual"},
+		columns:  []string{"baseline_score", "case_score", "standardized_residual", "q_value"},
 	}, {
 		title:    "Quantile regression",
 		simulate: simulate.ExampleIslands(seed).Simulate,
 		request:  api.JobRequest{Method: "quantile"},
-		columns:  []string{"probes", "score", "z", "q_value"},
+		columns:  []string{"probes", "methylated_samples", "change", "z", "q_value"},
 		sought:   "hyper",
 	}} {
 		if err := e.run(ctx, out, client); err != nil {
@@ -72,7 +72,10 @@ func (e example) run(ctx context.Context, out io.Writer, client *api.ClientWithR
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%s found %d loci in %s, from posting the job to holding them. The best:\n", e.title, len(loci), since(started))
+	fmt.Fprintf(out, "%s took %s, from posting the job to holding its loci.\n", e.title, since(started))
+	for _, finding := range job.Findings {
+		fmt.Fprintln(out, finding)
+	}
 	for _, warning := range job.Warnings {
 		fmt.Fprintln(out, "Warning:", warning)
 	}

@@ -84,7 +84,7 @@ func drawCopyNumber(s *analysis.Source, _ string) []figure.Panel {
 	const mostPlaces = 8000
 	s.Need(correctedCopyNumber(s.Finished), "the job did not correct for copy number")
 	islands := s.Select(analysis.ScoresTable, experiment.ColumnChrom, experiment.ColumnStart)
-	segments := s.Read("copy_number")
+	segments := s.Read(copyNumberTable)
 	if s.Failed() {
 		return nil
 	}

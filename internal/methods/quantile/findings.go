@@ -26,6 +26,7 @@ func (o *outcome) summary() map[string]any {
 		"calibrated":            o.calls.Uncalibrated == nil,
 		"loci":                  len(o.loci),
 		"copy_number_corrected": o.isCorrected(),
+		analysis.CoordinatesKey: o.study.HasCoordinates(),
 	}
 	if o.design.Kind != design.NoTest {
 		summary["test"] = testNames[o.design.Kind]

@@ -74,15 +74,30 @@ func resolveDesign(samples []experiment.Sample, params analysis.Params) error {
 	if err != nil {
 		return err
 	}
-	_, err = lociDesign(samples, d)
+	_, err = lociTerms(samples, d)
 	return err
 }
 
-// lociDesign returns the design in which loci are called. It has all the samples, in the
-// order of their names, and takes out the blocks and covariates of the job's own design.
-func lociDesign(samples []experiment.Sample, job design.Design) (design.Design, error) {
+// lociTerms returns the terms that are taken out before loci are called: the blocks and
+// covariates of the job's design, over all the samples in the order of their names.
+//
+// Each column is resolved alone, since here it does no harm if one repeats another, as
+// batches of whole patients do.
+func lociTerms(samples []experiment.Sample, job design.Design) ([][]float64, error) {
 	byName := slices.SortedFunc(slices.Values(samples), func(a, b experiment.Sample) int { return strings.Compare(a.Name, b.Name) })
-	return design.Resolve(byName, design.Request{Blocks: slices.Concat(job.CrossingBlocks, job.UnitBlocks), Covariates: job.Covariates})
+	requests := []design.Request{{Covariates: job.Covariates}}
+	for _, block := range slices.Concat(job.CrossingBlocks, job.UnitBlocks) {
+		requests = append(requests, design.Request{Blocks: []string{block}})
+	}
+	var terms [][]float64
+	for _, request := range requests {
+		d, err := design.Resolve(byName, request)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, d.Model.Adjusted...)
+	}
+	return terms, nil
 }
 
 const minSamples = 2

@@ -38,7 +38,7 @@ func (o *outcome) lociProse() string {
 	evidence := "their mean level"
 	if slices.ContainsFunc(o.calls.Spreads, func(spread float64) bool { return !math.IsNaN(spread) }) {
 		evidence += " and the variation between samples that their probes share"
-		if terms := slices.Concat(o.lociDesign.Blocks, o.lociDesign.Covariates); len(terms) > 0 {
+		if terms := slices.Concat(o.design.CrossingBlocks, o.design.UnitBlocks, o.design.Covariates); len(terms) > 0 {
 			evidence += ", after allowing for " + analysis.Series(terms)
 		}
 	}

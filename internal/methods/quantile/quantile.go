@@ -45,10 +45,9 @@ type outcome struct {
 	ratios centred.Ratios
 	fitted []int
 
-	lociDesign design.Design
-	calls      loci.Calls
-	called     []int        // best first
-	loci       []loci.Locus // of those
+	calls  loci.Calls
+	called []int        // best first
+	loci   []loci.Locus // of those
 
 	comparison comparison
 }
@@ -133,12 +132,11 @@ func (o *outcome) isCorrected() bool {
 }
 
 func (o *outcome) callLoci(ctx context.Context) error {
-	var err error
-	o.lociDesign, err = lociDesign(o.study.Samples, o.design)
+	terms, err := lociTerms(o.study.Samples, o.design)
 	if err != nil {
 		return err
 	}
-	o.calls, err = loci.Call(ctx, o.ratios, loci.Options{Sign: o.tau.Sign(), Islands: o.fitted, Adjusted: o.lociDesign.Model.Adjusted})
+	o.calls, err = loci.Call(ctx, o.ratios, loci.Options{Sign: o.tau.Sign(), Islands: o.fitted, Adjusted: terms})
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ type describer struct {
 	levelVariance float64
 	probeVariance float64 // of a probe's mean about its island's
 	noise         float64 // the variance of a cell, over that of its sample in other islands
-	inflation     float64 // of the variance of a mean of probes, since they share some of their noise
+	inflation     float64 // of the variance of a mean of probes, since neighbours share some of their noise
 }
 
 // describe fits two groups to each sample's weighted mean of the probes. The weights are
@@ -94,7 +94,7 @@ func (d *describer) load(c *Calls, index int) {
 	if !math.IsNaN(c.Spreads[index]) {
 		is.findComponent(c.study.unevenness)
 		d.noise = is.rest()
-		d.inflation = math.Exp(c.nulls[spread].centre.at(size))
+		d.inflation = max(math.Exp(c.nulls[spread].centre.at(size)), 1)
 	}
 	d.weights = is.probeWeights(d.weights, c.Spreads[index] > clearSpread)
 }
@@ -114,7 +114,8 @@ func (d *describer) fitGroups(s *study) {
 		}
 		if weights > 0 {
 			g.scores[sample] = sum / weights
-			g.precisions[sample] = weights * weights / (squares * d.noise * d.inflation * s.noise[sample] * s.noise[sample])
+			variance := d.inflation * (d.noise*squares/(weights*weights) + s.shared)
+			g.precisions[sample] = s.weights[sample] * s.weights[sample] / variance
 		}
 	}
 	// A mean of some of the probes strays further from 0 than that of all of them.

@@ -34,9 +34,9 @@ const (
 	// restDF is the weight of the samples' usual noise in that of an island.
 	restDF = 10
 
-	// minSpreadDF is the fewest degrees of freedom, among an island's samples, at which
-	// anything but its level is measured.
-	minSpreadDF = 3
+	// minSkewDF is the fewest degrees of freedom, among an island's samples, that give its
+	// scores a shape.
+	minSkewDF = 3
 
 	// negligible is the size under which a difference is mere rounding error.
 	negligible = 1e-9
@@ -57,9 +57,12 @@ func (s *study) measure(ctx context.Context, islands []int) (evidence, error) {
 		is.load(s, islands[k])
 		found.sizes[k] = len(is.means)
 		found.values[level][k] = centred.Mean(is.means)
-		if is.findComponent(s.unevenness) && is.df >= minSpreadDF {
-			found.values[spread][k] = is.spread()
-			found.values[contrast][k] = is.contrast()
+		if is.df < 1 || !is.findComponent(s.unevenness) {
+			return
+		}
+		found.values[spread][k] = is.spread(s.shared)
+		found.values[contrast][k] = is.contrast()
+		if is.df >= minSkewDF {
 			found.values[skew][k] = is.skew()
 		}
 	})
@@ -107,10 +110,12 @@ func (is *island) score() {
 	}
 }
 
-// spread returns the logarithm of the variance along the component, over that in the
-// other directions.
-func (is *island) spread() float64 {
-	return math.Log(is.along() / float64(is.df) / is.rest())
+// spread returns the logarithm of the variance along the component, over what it would be
+// without methylation: that in the other directions, plus what all the probes share.
+func (is *island) spread(shared float64) float64 {
+	sum := floats.Dot(is.loadings, is.scales)
+	expected := is.rest() + shared*sum*sum/floats.Dot(is.loadings, is.loadings)
+	return math.Log(is.along() / float64(is.df) / expected)
 }
 
 // along returns the sum of squares along the component.

@@ -7,8 +7,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// clip bounds a residual, in its sample's σ, so that one wild spot does not pass for methylation.
-const clip = 3.5
+const (
+	// clip bounds a residual, in its sample's σ, so that one wild spot does not pass for
+	// methylation. Until blocks and covariates are taken out, the bound leaves room for them.
+	clip             = 3.5
+	clipBeforeDesign = 2 * clip
+
+	// A probe's mean has settled once it would move by less than this many standard errors.
+	settled    = 0.25
+	meanRounds = 10
+)
 
 // island is the memory in which one goroutine works on an island after another. It
 // leaves out the probes that have no value.
@@ -56,6 +64,9 @@ func (is *island) load(s *study, index int) {
 }
 
 // addProbe takes in a probe's values, unless they are all missing.
+//
+// Its mean is Huber's: the one about which the clipped residuals balance. About a plain mean,
+// one wild spot would move all the other samples to the opposite side.
 func (is *island) addProbe(s *study, row int, values []float64) {
 	mean := is.weightedMean(s, values)
 	if math.IsNaN(mean) {
@@ -63,23 +74,46 @@ func (is *island) addProbe(s *study, row int, values []float64) {
 	}
 	place := len(is.rows)
 	residuals := is.probe(is.residuals, place)
-	floats.MulTo(residuals, values, s.weights)
-	floats.AddScaled(residuals, -mean, s.weights)
-	for _, gap := range is.gaps {
-		residuals[gap] = 0
+	isAdjusted := len(s.basis) > 1
+	bound := clip
+	if isAdjusted {
+		bound = clipBeforeDesign
 	}
-	if len(s.basis) > 1 {
-		s.residualise(residuals, is.gaps)
-	}
-	for sample, r := range residuals {
-		if r*r > clip*clip {
-			residuals[sample] = math.Copysign(clip, r)
+	for range meanRounds {
+		floats.MulTo(residuals, values, s.weights)
+		floats.AddScaled(residuals, -mean, s.weights)
+		for _, gap := range is.gaps {
+			residuals[gap] = 0
 		}
+		if !clipTo(residuals, bound) {
+			break
+		}
+		imbalance := floats.Dot(residuals, s.weights)
+		if imbalance*imbalance < settled*settled*s.precision {
+			break
+		}
+		mean += imbalance / s.precision
+	}
+	if isAdjusted {
+		s.residualise(residuals, is.gaps)
+		clipTo(residuals, clip)
 	}
 	copy(is.probe(is.cells, place), values)
 	is.rows = append(is.rows, row)
 	is.means = append(is.means, mean)
 	is.squares = append(is.squares, floats.Dot(residuals, residuals))
+}
+
+// clipTo holds values within ±bound, and reports whether any lay beyond.
+func clipTo(values []float64, bound float64) bool {
+	isClipped := false
+	for i, v := range values {
+		if math.Abs(v) > bound {
+			values[i] = math.Copysign(bound, v)
+			isClipped = true
+		}
+	}
+	return isClipped
 }
 
 // weightedMean returns the mean of a probe's values, or NaN if it has none, and notes its gaps.

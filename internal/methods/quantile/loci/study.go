@@ -34,8 +34,13 @@ type study struct {
 	// weights are 1/noise, or 0 for a sample with no value.
 	weights []float64
 
-	// shares are the samples' parts of their summed precision.
-	shares []float64
+	// precision is the sum of the squared weights, and shares are the samples' parts of it.
+	precision float64
+	shares    []float64
+
+	// shared is the variance, in units of the samples' noise, of what a sample has on all the
+	// probes of an unmethylated island.
+	shared float64
 
 	// unevenness is the share of the differences in variance, between the probes of an
 	// island, that belongs to the probes and is not chance. It runs from 0 to 1.
@@ -54,12 +59,14 @@ func newStudy(ratios centred.Ratios, options Options) *study {
 		}
 	}
 	s.shares = floats.MulTo(make([]float64, len(s.weights)), s.weights, s.weights)
-	floats.Scale(1/floats.Sum(s.shares), s.shares)
+	s.precision = floats.Sum(s.shares)
+	floats.Scale(1/s.precision, s.shares)
 	s.extendBasis(slices.Clone(s.weights))
 	for _, term := range options.Adjusted {
 		s.extendBasis(floats.MulTo(make([]float64, len(term)), term, s.weights))
 	}
 	s.unevenness = s.estimateUnevenness(surveyed)
+	s.shared = s.estimateShared(surveyed)
 	return s
 }
 
@@ -169,4 +176,21 @@ func (s *study) estimateUnevenness(islands []int) float64 {
 		return 0
 	}
 	return 1 - ratio*ratio
+}
+
+// estimateShared returns the median covariance of an island's first and last probe, which
+// lie too far apart to share the noise of neighbours.
+func (s *study) estimateShared(islands []int) float64 {
+	var is island
+	var covariances []float64
+	for _, index := range islands {
+		is.load(s, index)
+		if last := len(is.means) - 1; last > 0 && is.df > 0 {
+			covariances = append(covariances, floats.Dot(is.probe(is.residuals, 0), is.probe(is.residuals, last))/float64(is.df))
+		}
+	}
+	if len(covariances) == 0 {
+		return 0
+	}
+	return max(stats.Median(covariances), 0)
 }
