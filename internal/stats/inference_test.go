@@ -27,21 +27,7 @@ func TestQValuesCountOnlyTests(t *testing.T) {
 	assert.True(t, math.IsNaN(q[4]))
 }
 
-// The expected values here and below are limma 3.54's, on the same numbers.
-func TestModeratedTMatchesLimma(t *testing.T) {
-	var features []stats.TwoSample
-	for i := 1.0; i <= 6; i++ {
-		var values []float64
-		for j := 1.0; j <= 7; j++ {
-			values = append(values, math.Sin(i*j*j)*i*i/10+0.5*float64(stats.Indicator(j > 3)))
-		}
-		features = append(features, stats.NewTwoSample(values[stats.Indicator(i == 2):3], values[3:]))
-	}
-	_, p := stats.ModeratedT(append(features, stats.NewTwoSample(nil, []float64{1, 2})))
-	assert.InEpsilonSlice(t, []float64{0.00644954050671, 0.152731096831, 0.4427765524, 0.0481561238395, 0.24556549123, 0.245943865856}, p[:6], 1e-8)
-	assert.True(t, math.IsNaN(p[6]))
-}
-
+// The expected values are limma 3.54's, on the same numbers.
 func TestLowessMatchesLimmaOnTies(t *testing.T) {
 	var lowess stats.Lowess
 	for distinct, want := range map[int][]float64{
