@@ -38,7 +38,8 @@ var tableInfo = []analysis.TableInfo{{
 		analysis.Explain(analysis.SamplesGroup, "Pearson's correlation with this sample, over the probes that both have a value for."),
 	},
 }, {
-	Name: associationsName, Description: "How far each column of the sample sheet explains each component, the strongest first.", Main: true,
+	Name: associationsName, Description: "How far each column of the sample sheet explains each component, the strongest first.",
+	Main: true, Significant: true,
 	Columns: []analysis.ColumnInfo{
 		analysis.Explain("column", "The column of the sample sheet."),
 		analysis.Explain("type", "Whether it was read as numbers, with a straight line, or as categories, with a mean for each."),
