@@ -25,6 +25,14 @@ func Paragraph(sentences ...string) string {
 	return strings.Join(sentences, " ")
 }
 
+// Percent writes a share as a whole percentage. It never claims 0%, which no estimate can.
+func Percent(share float64) string {
+	if share < 0.01 {
+		return "under 1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
 // ExpectedFalse says how many of a list are expected to be false, given the q-value of each
 // of its members: the largest is the share of the whole list. It is empty for an empty list.
 func ExpectedFalse(qValues []float64) string {
@@ -35,7 +43,7 @@ func ExpectedFalse(qValues []float64) string {
 	expected := share * float64(len(qValues))
 	switch {
 	case len(qValues) == 1:
-		return fmt.Sprintf("The chance that it is false is estimated at %.0f%%.", 100*share)
+		return fmt.Sprintf("The chance that it is false is estimated at %s.", Percent(share))
 	case expected < 1:
 		return "Fewer than one of them is expected to be false."
 	case expected < 1.5:

@@ -40,8 +40,8 @@ func labelCheckFinding(checked scrutiny) string {
 	}
 	labels := checked.labels
 	return fmt.Sprintf("As a label check, MLDA was run again with the samples put in the wrong classes, in %d ways. "+
-		"Those gave a median of %g loci, so about %.0f%% of its list may be false, and %.0f%% of all labellings gave a list as strong. "+
-		"That %s a real difference.", len(labels.Relabellings), labels.Median, 100*labels.FDR, 100*labels.PValue, verdict)
+		"Those gave a median of %g loci, so %s of its list may be false, and %s of all labellings gave a list as strong. "+
+		"That %s a real difference.", len(labels.Relabellings), labels.Median, analysis.Percent(labels.FDR), analysis.Percent(labels.PValue), verdict)
 }
 
 func prose(study *analysis.Study, classes probewise.Classes, contenders []*contender, checked scrutiny) string {
