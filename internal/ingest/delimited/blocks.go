@@ -10,7 +10,7 @@ type blocks[T any] struct {
 	length int
 }
 
-// append makes room for the expected number of values at first, and later for a quarter
+// append makes room for the expected number of values at first, and later for a sixteenth
 // more than there are.
 func (b *blocks[T]) append(values []T, expected int) {
 	fitting := min(len(values), cap(b.latest)-len(b.latest))
@@ -20,7 +20,7 @@ func (b *blocks[T]) append(values []T, expected int) {
 		if b.latest != nil {
 			b.full = append(b.full, b.latest)
 		}
-		room := max(len(rest), expected-b.length, b.length/4)
+		room := max(len(rest), expected-b.length, b.length/16)
 		b.latest = append(make([]T, 0, room), rest...)
 	}
 	b.length += len(values)

@@ -3,6 +3,8 @@ package delimited
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"sync"
 
 	"dmh/internal/ingest/budget"
@@ -63,7 +65,29 @@ func (t *Table) Parse(ctx context.Context, columns ...Column) (Outcome, error) {
 	}
 	p.outcome.SummaryLine = p.state.firstSummary.line
 	p.outcome.SummaryLabel = p.state.firstSummary.cell
-	return p.outcome, parallel.Each(ctx, len(columns), func(i int) { columns[i].finish() })
+	return p.outcome, finishColumns(ctx, columns, p.outcome.Rows)
+}
+
+// finishColumns copies each column out of its blocks.
+//
+// The blocks that this frees are too small for the next column, and Go is slow to give them back
+// to the system, so a vast table would take up to twice its size. It is therefore done in batches,
+// with the memory returned after each.
+func finishColumns(ctx context.Context, columns []Column, rows int) error {
+	const cellBytes, vastBytes, batchBytes = 8, 256 << 20, 96 << 20
+	// Columns of text come first in a table, and go last here, since they slow each collection.
+	columns = slices.Clone(columns)
+	slices.Reverse(columns)
+	if cellBytes*rows*len(columns) < vastBytes {
+		return parallel.Each(ctx, len(columns), func(i int) { columns[i].finish() })
+	}
+	for batch := range slices.Chunk(columns, max(batchBytes/(cellBytes*rows), 1)) {
+		if err := parallel.Each(ctx, len(batch), func(i int) { batch[i].finish() }); err != nil {
+			return err
+		}
+		debug.FreeOSMemory()
+	}
+	return nil
 }
 
 // parser is what the workers on one table share.

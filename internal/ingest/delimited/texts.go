@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"slices"
 
 	"dmh/internal/ingest/problem"
 )
@@ -14,20 +15,41 @@ type Texts struct {
 	// KeepsNA is for a column in which NA is a name, and not a missing value.
 	KeepsNA bool
 
-	blocks blocks[string]
+	// Until the table is read the cells are spans of a few strings, which spares the garbage
+	// collector following a pointer for each.
+	chunks []textChunk
+	length int
 }
+
+type textChunk struct {
+	text  string
+	spans []span
+}
+
+// headerBytes is what a string takes beyond a number, at the budget's price of text.
+const headerBytes = 2
 
 // TextUse returns what the budget is charged for a column of text.
 func TextUse(values []string) (textBytes int64) {
-	const headerBytes = 2 // what a string takes beyond a number, at the price of text
 	for _, value := range values {
 		textBytes += int64(len(value)) + headerBytes
 	}
 	return textBytes
 }
 
-func (c *Texts) newPiece(t *Table) piece { return &textPiece{column: c, table: t} }
-func (c *Texts) finish()                 { c.Values = c.blocks.take() }
+func (c *Texts) newPiece(t *Table) piece {
+	return &textPiece{column: c, table: t}
+}
+
+func (c *Texts) finish() {
+	c.Values = make([]string, 0, c.length)
+	for _, chunk := range c.chunks {
+		for _, s := range chunk.spans {
+			c.Values = append(c.Values, chunk.text[s.from:s.to])
+		}
+	}
+	c.chunks = nil
+}
 
 // textPiece keeps a chunk's cells in one string, and a cell that repeats the one above it
 // not at all.
@@ -36,7 +58,6 @@ type textPiece struct {
 	table  *Table
 	text   []byte
 	spans  []span
-	values []string
 }
 
 type span struct{ from, to int32 }
@@ -72,12 +93,11 @@ func (p *textPiece) add(row *Row, found *problem.List) {
 	p.spans = append(p.spans, span{int32(from), int32(len(p.text))})
 }
 
-func (p *textPiece) commit() int64 {
-	text := string(p.text)
-	p.values = p.values[:0]
+func (p *textPiece) commit() (textBytes int64) {
+	p.column.chunks = append(p.column.chunks, textChunk{text: string(p.text), spans: slices.Clone(p.spans)})
+	p.column.length += len(p.spans)
 	for _, s := range p.spans {
-		p.values = append(p.values, text[s.from:s.to])
+		textBytes += int64(s.to-s.from) + headerBytes
 	}
-	p.column.blocks.append(p.values, p.table.ExpectedRows)
-	return TextUse(p.values)
+	return textBytes
 }
