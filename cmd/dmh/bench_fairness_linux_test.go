@@ -32,6 +32,7 @@ func BenchmarkBesideAHeavyProject(b *testing.B) {
 		busy := quiet.timeSteps(8)
 		stop()
 
+		b.Log("beside the heavy project:", busy)
 		for step, times := range idle {
 			slices.Sort(times)
 			median := times[len(times)/2]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -18,6 +19,9 @@ const (
 	reservePercent = 25
 	modestPercent  = 10
 )
+
+// largePercent of the budget makes a lease worth a garbage collection.
+const largePercent = 25
 
 var (
 	// ErrTooLarge reports work that would not fit even on its own.
@@ -109,8 +113,16 @@ func (l *Lease) Shrink(bytes int64) {
 	}
 }
 
-// Release gives everything back.
+// Release gives everything back. What a large lease held is collected first, since the next
+// work would otherwise find that memory still taken, and ask the system for as much again.
 func (l *Lease) Release() {
+	b := l.budget
+	b.mutex.Lock()
+	isLarge := l.held > b.total/100*largePercent
+	b.mutex.Unlock()
+	if isLarge {
+		runtime.GC()
+	}
 	l.Shrink(0)
 }
 
