@@ -7,7 +7,7 @@ RUN make build && mkdir -p /root/empty/tmp
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-# Zip and xlsx files are kept in /tmp while they are read.
+# Zip and xlsx uploads, and sorted exports, pass through /tmp.
 COPY --from=build --chown=65532:65532 /root/empty/ /
 COPY --from=build /src/bin/dmh /dmh
 USER 65532:65532

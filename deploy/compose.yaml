@@ -35,7 +35,7 @@ services:
       <<: *database
       DMH_ADMIN_KEY: ${DMH_ADMIN_KEY:?choose an admin key}
       DMH_WORKERS: "0"
-    volumes: [/tmp] # for zip and xlsx files while they are read
+    volumes: [/tmp] # for zip and xlsx uploads, and sorted exports
     ports: ["127.0.0.1:8080:8080"]
 
   worker:

@@ -43,7 +43,7 @@ spec:
             preStop: { sleep: { seconds: 5 } } # until the Service has stopped sending requests
           volumeMounts: [{ name: spool, mountPath: /tmp }]
       volumes:
-        - { name: spool, emptyDir: {} } # for zip and xlsx files while they are read
+        - { name: spool, emptyDir: {} } # for zip and xlsx uploads, and sorted exports
 ---
 apiVersion: v1
 kind: Service
