@@ -113,6 +113,13 @@ func TestPlatformAsProbes(t *testing.T) {
 	assert.Equal(t, "chr5", own.Chrom[1])
 }
 
+func TestPlatformsOwnHabitsDoNoHarm(t *testing.T) {
+	odd := tsv("ID|Control|CONTROL_TYPE|GENE|POSITION|GB_ACC / 1|positive|spike|9582|7|A / 2|1|gene|17 / 3||gene")
+	result := geoFiles(strings.Replace(family, platformTable, odd, 1)).must(t)
+	assert.Equal(t, experiment.Probes{Names: []string{"1", "2", "3"}}, result.Experiment.Probes)
+	assert.Regexp(t, `\(CONTROL_TYPE\) is ignored`, result.Warnings)
+}
+
 func TestSeriesMatrixBringsItsCharacteristics(t *testing.T) {
 	u := geoFiles(matrix(`!Sample_characteristics_ch1|"state: tumour"|"age: 7" / !Sample_characteristics_ch1|"state: two`+"\n"+`lines"|"state: normal"`+
 		` / !Sample_characteristics_ch1|"sample: x"|"" / !Sample_description|"ragged"`, "p|-1|-2"))

@@ -25,6 +25,9 @@ type Table struct {
 	// SummariesIn is the column in which words such as Total mark rows to pass over, or −1.
 	SummariesIn int
 
+	// HasShortRows lets a row end at its last value, as a worksheet's do.
+	HasShortRows bool
+
 	MaxRows    int
 	MayBeEmpty bool
 
@@ -75,6 +78,7 @@ func (t *Text) newTable(separator byte) *Table {
 	return &Table{
 		Text: t, Heading: Heading{separator: separator},
 		SummariesIn: -1, MaxRows: t.File.Budget.Probes, headerLine: t.linesRead,
+		HasShortRows: t.File.Worksheet != nil,
 	}
 }
 

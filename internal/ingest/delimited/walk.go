@@ -134,8 +134,7 @@ func (w *walker) hasShape(row *Row) bool {
 		if w.state.width == 0 && row.Len() >= columns {
 			w.state.width = row.Len()
 		}
-		// A worksheet's rows end at their last value.
-		if row.Len() == w.state.width || w.File.Worksheet != nil {
+		if row.Len() == w.state.width || w.HasShortRows {
 			return true
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"dmh/internal/ingest/delimited"
 	"dmh/internal/ingest/header"
 	"dmh/internal/ingest/parsed"
+	"dmh/internal/ingest/problem"
+	"dmh/internal/table"
 )
 
 // geoPlatform is the table of a GEO platform, without its record.
@@ -40,7 +42,12 @@ func (in *input) readPlatformTable(ctx context.Context) (*parsed.Table, int, err
 	probeKey := rows.Keys[max(rows.Column("id"), 0)]
 	b := in.bindDesign(probeKey)
 	b.table.GEO = &parsed.GEO{}
+	isRecord := in.heading.Cells == nil // A table alone may be the user's own.
 	for _, known := range header.Annotations[1:] {
+		// A submitter's controls are the array's own, and not known to be unmethylated.
+		if known.Name == experiment.ColumnControl && isRecord {
+			continue
+		}
 		b.annotation(rows.Column(slices.Concat(platformKeys[known.Name], known.Keys)...), known.Name)
 	}
 	outcome, err := b.parse(ctx, in.Report)
@@ -48,7 +55,21 @@ func (in *input) readPlatformTable(ctx context.Context) (*parsed.Table, int, err
 		return nil, 0, err
 	}
 	tidyPlatform(b.table)
+	checkControlTypes(b.table, in.Report)
 	return b.table, outcome.Rows, nil
+}
+
+// checkControlTypes drops a column whose words for ordinary probes were taken for controls'.
+func checkControlTypes(t *parsed.Table, report *problem.Report) {
+	column := t.Annotation(experiment.ColumnExcluded)
+	if column == nil {
+		return
+	}
+	marks, _ := column.Values.(table.Bools)
+	if len(marks) > 0 && !slices.Contains(marks, false) {
+		report.WarnIgnored(column.At)
+		t.Drop(column.Name)
+	}
 }
 
 func tidyPlatform(t *parsed.Table) {

@@ -168,6 +168,7 @@ func (r *softReader) readMarkedTable(ctx context.Context) error {
 	if strings.HasPrefix(r.rows.Cells[0], "!") {
 		return nil // The table has not even a header.
 	}
+	r.rows.HasShortRows = true // The line that must end the table shows that none was cut.
 	if err := r.readTable(ctx); err != nil {
 		return err
 	}
