@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -73,6 +74,11 @@ func TestPagesStartJobsOnTheClassesShown(t *testing.T) {
 	v.sees("someone else has changed the samples")
 	v.holds("Class of S03", "a")
 	assert.Len(t, listAll[api.Job](h, "/v1/jobs"), 1)
+
+	// A cell is saved even if the screen is left from inside it.
+	v.fill("Class of S03", "typed last")
+	v.run(`history.back()`)
+	eventually(t, func() bool { return strings.Contains(h.get("/v1/experiments/"+e.ID.String()), "typed last") }, "the save")
 }
 
 func TestPagesEditAnExperimentAndPickFromIt(t *testing.T) {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Analyse } from "../analysis/Analyse";
 import { request } from "../api/http";
 import type { Experiment } from "../api/types";
@@ -33,6 +33,8 @@ function Workbench({ loaded }: { loaded: Experiment }): VNode {
   const state = useStore(editor);
   const experiment = state.saved;
   useLeaveWarning(state.edits.length > 0);
+  // The browser's Back leaves the screen without leaving the cell, which would otherwise stay unsaved.
+  useEffect(() => () => void editor.save(), [editor]);
 
   return (
     <Screen
