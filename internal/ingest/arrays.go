@@ -1,16 +1,12 @@
 package ingest
 
 import (
-	"context"
-	"math"
-	"math/bits"
 	"slices"
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest/header"
 	"dmh/internal/ingest/parsed"
 	"dmh/internal/ingest/problem"
-	"dmh/internal/parallel"
 )
 
 // Origin says where an array was read from.
@@ -123,53 +119,4 @@ func checkPartners(array parsed.Array, kind experiment.Kind, report *problem.Rep
 			report.Add(array.At.Problem("array %s lacks the partner column %s", array.ID, array.ID.Column(field)))
 		}
 	}
-}
-
-// checkCopies refuses arrays with the same values, which a method would take
-// for perfectly consistent replicates.
-func checkCopies(ctx context.Context, arrays []parsed.Array, kind experiment.Kind, report *problem.Report) error {
-	hashes := make([]uint64, len(arrays))
-	err := parallel.Each(ctx, len(arrays), func(i int) {
-		for _, channel := range kind.Channels() {
-			hashes[i] = hashValues(hashes[i], arrays[i].Fields[channel].Values)
-		}
-	})
-	if err != nil {
-		return err
-	}
-
-	originals := map[uint64]parsed.Array{}
-	for i, array := range arrays {
-		original, isSeen := originals[hashes[i]]
-		if !isSeen {
-			originals[hashes[i]] = array
-		} else if isCopy(array, original, kind) {
-			report.Add(array.At.Problem("array %s has the same values as array %s; one of them is probably a copy", array.ID, original.ID))
-		}
-	}
-	return nil
-}
-
-// hashValues need only be quick, as arrays with the same hash are then compared.
-func hashValues(hash uint64, values []float64) uint64 {
-	const oddMultiplier = 0x9E3779B97F4A7C15
-	for _, v := range values {
-		if math.IsNaN(v) {
-			v = math.Inf(1) // NaN has many forms.
-		}
-		hash = bits.RotateLeft64(hash, 29)*oddMultiplier + math.Float64bits(v)
-	}
-	return hash
-}
-
-// isCopy is false for two arrays without values.
-func isCopy(a, b parsed.Array, kind experiment.Kind) bool {
-	hasValues := false
-	for _, channel := range kind.Channels() {
-		if !parsed.SameNumbers(a.Fields[channel].Values, b.Fields[channel].Values) {
-			return false
-		}
-		hasValues = hasValues || a.Fields[channel].HasNumbers()
-	}
-	return hasValues
 }

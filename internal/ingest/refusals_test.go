@@ -81,6 +81,13 @@ func TestRefusalsNameFileLineColumnAndCause(t *testing.T) {
 	}
 }
 
+func TestCopyIsFoundAmongArraysThatStartAlike(t *testing.T) {
+	text := "probe|A|B|C" + strings.Repeat(" / p|-1|-1|-1", 2000)
+	one(tsv(text + " / q|1|2|3")).must(t)
+	_, err := one(tsv(text + " / q|1|2|2")).read()
+	assert.ErrorContains(t, err, "array C.1 has the same values as array B.1")
+}
+
 func TestUpToTwentyProblemsAtOnce(t *testing.T) {
 	_, err := one(tsv("probe|A.log_ratio|B.log_ratio" + strings.Repeat(" / p|x|y", 50))).read()
 	var refusal *ingest.Error
