@@ -185,6 +185,7 @@ func TestRefusalsOfGEOFiles(t *testing.T) {
 		"describes platform GPL2, but the data is of GPL1":      {tables: []string{family}, probes: strings.Replace(platform, "GPL1", "GPL2", 1), opts: asLog2},
 		`the table has probe "x"`:                               geoFiles(family, softSample("GSM3", "GPL1", "x", "x|1|-1 / y|1|2")),
 		"has no table that can be read":                         geoFiles("^SERIES = GSE1\n^SAMPLE = GSM1\n!Sample_title = brief\n"),
+		"the table's header is blank":                           geoFiles("^SAMPLE = GSM1\n!sample_table_begin\n\u00a0\n"),
 		"more follows the end of the table":                     geoFiles(geo + geo),
 		`"up/down" is none of test/reference`:                   {tables: []string{family}, sheet: tsv("sample|direction / GSM1|up/down"), opts: asLog2},
 	} {

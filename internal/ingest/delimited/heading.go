@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dmh/internal/ingest/header"
+	"dmh/internal/ingest/unpack"
 )
 
 // Separators are the characters that may stand between cells. A space is one only where
@@ -27,7 +28,12 @@ type Heading struct {
 
 func newHeading(lines []string, index int, separator byte) Heading {
 	cells := SplitLine(lines[index], separator)
-	return Heading{Cells: cells, Keys: header.Keys(cells), separator: separator, index: index, rest: lines[index+1:]}
+	// The keys must be those that the table will have, or a format would miss the columns that it was known by.
+	keys := make([]string, len(cells))
+	for i, cell := range cells {
+		keys[i] = header.Key(unpack.Decode(cell))
+	}
+	return Heading{Cells: cells, Keys: keys, separator: separator, index: index, rest: lines[index+1:]}
 }
 
 // Column returns the first column that has one of the keys, in their order, or −1.

@@ -90,6 +90,9 @@ func (t *Text) beginHere(h Heading) (*Table, error) {
 	shown := t.advance(end, 1)
 	table := t.newTable(h.separator)
 	limit := t.File.Budget.Columns
+	if len(h.Cells) == 0 {
+		return nil, table.At(-1).Problem("the table's header is blank").Err()
+	}
 	if len(h.Cells) > limit {
 		return nil, table.At(-1).TooLarge("the table has %d columns, and the limit is %d", len(h.Cells), limit).Err()
 	}
