@@ -43,7 +43,10 @@ func (o *outcome) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.sampleMeans = o.ratios.MeansOf(c.islands)
+	c.sampleMeans, err = o.ratios.Means(ctx, c.islands)
+	if err != nil {
+		return err
+	}
 	for u, unit := range o.design.Units {
 		for _, sample := range unit.Samples {
 			floats.AddConst(-c.Offsets[u], c.sampleMeans[takingPart[sample]])

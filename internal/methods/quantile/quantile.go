@@ -59,33 +59,47 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	}
 	o := &outcome{study: study, design: d, tau: regression.NewTau(study.Params.Number(tauParam)), islands: study.Data.Probes.Islands()}
 
-	// These are the shares of the work that are done after each stage.
-	normalised := 0.05
-	if normalization := study.Params.Text(analysis.NormalizationParam); normalization == analysis.ByLoess || normalization == analysis.ByPrintTip {
-		normalised = 0.5
+	if err := o.compute(ctx, progress); err != nil {
+		return analysis.Result{}, err
 	}
-	const fitted, centredShare, called = 0.75, 0.8, 0.9
 
-	ratios, err := study.Ratios(ctx, progress.Part(0, normalised))
-	if err != nil {
-		return analysis.Result{}, err
+	// The measurements are done with, and the tables can have their memory.
+	study.Data.Arrays = nil
+	clear(o.ratios.Columns)
+	return analysis.Result{Summary: o.summary(), Warnings: o.warnings(), Findings: o.findings(), Methods: o.prose(), Tables: o.tables()}, nil
+}
+
+// These are about the shares of the work that are done after each stage.
+const (
+	afterPlainRatios = 0.05
+	afterLoess       = 0.5
+	afterFit         = 0.8
+	afterLoci        = 0.9
+)
+
+func (o *outcome) compute(ctx context.Context, progress analysis.Progress) error {
+	params := o.study.Params
+	afterRatios := afterPlainRatios
+	if slices.Contains([]string{analysis.ByLoess, analysis.ByPrintTip}, params.Text(analysis.NormalizationParam)) {
+		afterRatios = afterLoess
 	}
-	o.fits, err = FitIslands(ctx, ratios, o.islands, o.tau, study.Params, progress.Part(normalised, fitted).Counter(len(o.islands.Rows)))
+	ratios, err := o.study.Ratios(ctx, progress.Part(0, afterRatios))
 	if err != nil {
-		return analysis.Result{}, err
+		return err
 	}
 	if err := o.centre(ctx, ratios); err != nil {
-		return analysis.Result{}, err
+		return err
 	}
-	progress(centredShare)
+	o.fits, err = FitIslands(ctx, ratios, o.islands, o.tau, params, progress.Part(afterRatios, afterFit).Counter(len(o.islands.Rows)))
+	if err != nil {
+		return err
+	}
+	o.fitted = analysis.Where(o.layout.islands, func(i int) bool { return o.fits.Islands[i].Status == regression.OK })
 	if err := o.callLoci(ctx); err != nil {
-		return analysis.Result{}, err
+		return err
 	}
-	progress(called)
-	if err := o.compare(ctx); err != nil {
-		return analysis.Result{}, err
-	}
-	return analysis.Result{Summary: o.summary(), Warnings: o.warnings(), Findings: o.findings(), Methods: o.prose(), Tables: o.tables()}, nil
+	progress(afterLoci)
+	return o.compare(ctx)
 }
 
 // FitIslands leaves out the islands whose name stands for several places.
@@ -111,8 +125,6 @@ func FitIslands(
 // centre lays the ratios out, and finds what to subtract from them.
 func (o *outcome) centre(ctx context.Context, ratios [][]float64) error {
 	o.layout = newLayout(o.study.Samples, o.study.Data.Probes, o.islands)
-	o.fitted = analysis.Where(o.layout.islands, func(i int) bool { return o.fits.Islands[i].Status == regression.OK })
-
 	var corrected []regional.Span
 	if o.study.Params.Bool(copyNumberParam) {
 		corrected = o.longChromosomes()
@@ -128,7 +140,7 @@ func (o *outcome) longChromosomes() []regional.Span {
 }
 
 func (o *outcome) isCorrected() bool {
-	return o.ratios.Shifts != nil
+	return o.ratios.Segments != nil
 }
 
 func (o *outcome) callLoci(ctx context.Context) error {

@@ -2,11 +2,13 @@ package quantile
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
 	"dmh/internal/methods/quantile/loci"
+	"dmh/internal/methods/quantile/regional"
 	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/table"
 )
@@ -91,44 +93,24 @@ func (o *outcome) effectsTable() table.Table {
 	return table.Table{Name: effectsTable, Columns: columns}
 }
 
-// segment is a run of islands from which one shift was subtracted in one sample.
-type segment struct {
-	sample      string
-	first, last int // among the experiment's islands
-	islands     int
-	shift       float64
-}
-
-func (o *outcome) segments() []segment {
-	if !o.isCorrected() {
-		return nil
-	}
-	var segments []segment
-	for s, place := range inverse(o.layout.samples) {
-		shifts := o.ratios.Shifts[place]
-		for _, chromosome := range o.longChromosomes() {
-			for i := chromosome.From; i < chromosome.To; i++ {
-				if i == chromosome.From || shifts[i] != shifts[i-1] {
-					segments = append(segments, segment{sample: o.study.Samples[s].Name, first: o.layout.islands[i], shift: shifts[i]})
-				}
-				current := &segments[len(segments)-1]
-				current.last = o.layout.islands[i]
-				current.islands++
-			}
+func (o *outcome) copyNumberTable() table.Table {
+	var samples table.Texts
+	var segments []regional.Segment
+	if o.isCorrected() {
+		for s, place := range inverse(o.layout.samples) {
+			own := o.ratios.Segments[place]
+			segments = append(segments, own...)
+			samples = append(samples, slices.Repeat([]string{o.study.Samples[s].Name}, len(own))...)
 		}
 	}
-	return segments
-}
-
-func (o *outcome) copyNumberTable() table.Table {
-	segments := o.segments()
 	places := o.islands.Places
+	order := o.layout.islands
 	return table.Table{Name: copyNumberTable, Columns: []table.Column{
-		table.Of("sample", segments, func(s segment) string { return s.sample }),
-		table.Of(experiment.ColumnChrom, segments, func(s segment) string { return places.Chrom[s.first] }),
-		table.Of(experiment.ColumnStart, segments, func(s segment) float64 { return places.Start[s.first] }),
-		table.Of(experiment.ColumnEnd, segments, func(s segment) float64 { return places.End[s.last] }),
-		table.Of("islands", segments, func(s segment) float64 { return float64(s.islands) }),
-		table.Of("shift", segments, func(s segment) float64 { return s.shift }),
+		{Name: "sample", Values: samples},
+		table.Of(experiment.ColumnChrom, segments, func(s regional.Segment) string { return places.Chrom[order[s.From]] }),
+		table.Of(experiment.ColumnStart, segments, func(s regional.Segment) float64 { return places.Start[order[s.From]] }),
+		table.Of(experiment.ColumnEnd, segments, func(s regional.Segment) float64 { return places.End[order[s.To-1]] }),
+		table.Of("islands", segments, func(s regional.Segment) float64 { return float64(s.To - s.From) }),
+		table.Of("shift", segments, func(s regional.Segment) float64 { return s.Shift }),
 	}}
 }

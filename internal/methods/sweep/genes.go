@@ -50,7 +50,8 @@ func checkKnownGenes(params analysis.Params) error {
 
 // matchKnownGenes matches names in any letter case. One that is repeated counts once.
 func matchKnownGenes(all experiment.Islands, params analysis.Params) (*knownGenes, error) {
-	known, indexOf := &knownGenes{}, map[string]int{}
+	known := &knownGenes{}
+	indexOf := map[string]int{}
 	for _, param := range []analysis.Param{methylatedParam, unmethylatedParam} {
 		for _, name := range params.List(param) {
 			if _, repeated := indexOf[geneKey(name)]; !repeated {
@@ -61,17 +62,20 @@ func matchKnownGenes(all experiment.Islands, params analysis.Params) (*knownGene
 	}
 
 	for i, island := range all.Places.Names {
-		names, matched := []string{island}, false
+		names := []string{island}
+		matched := false
 		if all.Places.Gene != nil {
 			names = append(names, experiment.Genes(all.Places.Gene[i])...)
 		}
 		for _, name := range names {
 			if k, ok := indexOf[geneKey(name)]; ok {
-				known.genes[k].islands, matched = slices.Compact(append(known.genes[k].islands, len(known.islands.Rows))), true
+				known.genes[k].islands = slices.Compact(append(known.genes[k].islands, len(known.islands.Rows)))
+				matched = true
 			}
 		}
 		if matched {
-			known.islands.Rows, known.islands.Scattered = append(known.islands.Rows, all.Rows[i]), append(known.islands.Scattered, all.Scattered[i])
+			known.islands.Rows = append(known.islands.Rows, all.Rows[i])
+			known.islands.Scattered = append(known.islands.Scattered, all.Scattered[i])
 		}
 	}
 

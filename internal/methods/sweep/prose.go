@@ -6,8 +6,14 @@ import (
 	"dmh/internal/analysis"
 )
 
-func findings(bestTau, bestAUC float64) []string {
-	return []string{fmt.Sprintf("τ = %g best tells the known methylated genes from the unmethylated ones, with a mean AUC of %.3g.", bestTau, bestAUC)}
+func findings(best winners) []string {
+	if len(best.taus) > 1 {
+		const finding = "τ = %s tie in telling the known methylated genes from the unmethylated ones, with a mean AUC of %.3g. " +
+			"These genes cannot choose among them."
+		return []string{fmt.Sprintf(finding, analysis.Series(best.taus), best.auc)}
+	}
+	const finding = "τ = %g best tells the known methylated genes from the unmethylated ones, with a mean AUC of %.3g."
+	return []string{fmt.Sprintf(finding, best.taus[0], best.auc)}
 }
 
 func prose(study *analysis.Study) string {

@@ -54,7 +54,8 @@ func Method() analysis.Method {
 		Title:       "Quantile sweep",
 		Description: "The study of Sun et al. (2011): which quantile and p-value cut-off best tell known methylated genes from known unmethylated ones.",
 		Params: []analysis.Param{
-			methylatedParam, unmethylatedParam, tausParam, pCutoffsParam, quantile.MinProbesParam, analysis.NormalizationParam, analysis.BackgroundParam, analysis.OffsetParam, analysis.ExcludeParam,
+			methylatedParam, unmethylatedParam, tausParam, pCutoffsParam, quantile.MinProbesParam,
+			analysis.NormalizationParam, analysis.BackgroundParam, analysis.OffsetParam, analysis.ExcludeParam,
 		},
 		Tables:  tableInfo,
 		Figures: figures(),
@@ -86,6 +87,25 @@ type trial struct {
 	tau, pCutoff float64
 }
 
+// aucTolerance keeps rounding error from breaking a tie.
+const aucTolerance = 1e-12
+
+// winners are the quantiles that share the best mean AUC, in the order given.
+type winners struct {
+	taus []float64
+	auc  float64
+}
+
+// consider passes over an AUC of NaN.
+func (w *winners) consider(tau, auc float64) {
+	switch {
+	case auc > w.auc+aucTolerance:
+		*w = winners{taus: []float64{tau}, auc: auc}
+	case auc >= w.auc-aucTolerance && !slices.Contains(w.taus, tau):
+		w.taus = append(w.taus, tau)
+	}
+}
+
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
 	e := study.Data
 	params := study.Params
@@ -98,12 +118,10 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 		return analysis.Result{}, err
 	}
 
-	var (
-		trials           []trial
-		bestTau, bestAUC = math.NaN(), math.Inf(-1)
-		taus             = params.Numbers(tausParam)
-		count            = progress.Part(0.5, 0.95).Counter(len(taus) * len(known.islands.Rows))
-	)
+	var trials []trial
+	best := winners{auc: math.Inf(-1)}
+	taus := params.Numbers(tausParam)
+	count := progress.Part(0.5, 0.95).Counter(len(taus) * len(known.islands.Rows))
 	for _, tau := range taus {
 		fits, err := quantile.FitIslands(ctx, ratios, known.islands, regression.NewTau(tau), params, count)
 		if err != nil {
@@ -112,19 +130,21 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 		var aucs []float64
 		for _, pCutoff := range params.Numbers(pCutoffsParam) {
 			evaluation := known.evaluate(func(island int) float64 { return fits.Islands[island].Score(regression.NewTau(tau), pCutoff) })
-			trials, aucs = append(trials, trial{evaluation, tau, pCutoff}), append(aucs, evaluation.AUC)
+			trials = append(trials, trial{evaluation, tau, pCutoff})
+			aucs = append(aucs, evaluation.AUC)
 		}
-		if auc := stat.Mean(aucs, nil); auc > bestAUC {
-			bestTau, bestAUC = tau, auc
-		}
+		best.consider(tau, stat.Mean(aucs, nil))
 	}
-	if math.IsNaN(bestTau) {
-		return analysis.Result{}, errors.New("at no quantile do two genes of each list have an island that can be fitted; name more genes, or lower min_probes")
+	if best.taus == nil {
+		return analysis.Result{}, errors.New("at no quantile do two genes of each list have an island that can be fitted; " +
+			"name more genes, or lower min_probes")
 	}
 
 	result := analysis.Result{Warnings: known.warnings(), Summary: known.summary()}
-	result.Summary["recommended_tau"], result.Summary["recommended_mean_auc"] = bestTau, bestAUC
-	result.Findings = findings(bestTau, bestAUC)
+	result.Summary["recommended_tau"] = best.taus[0]
+	result.Summary["recommended_mean_auc"] = best.auc
+	result.Summary["best_taus"] = best.taus
+	result.Findings = findings(best)
 	result.Methods = prose(study)
 	result.Tables = []table.Table{evaluationsTable(trials), curvesTable(trials), rulesTable(ratios, known), known.table()}
 	return result, nil
@@ -156,7 +176,9 @@ func curvesTable(trials []trial) table.Table {
 	)
 	for _, t := range trials {
 		points = append(points, slices.Repeat([]trial{t}, len(t.Thresholds))...)
-		thresholds, tpr, fpr = append(thresholds, t.Thresholds...), append(tpr, t.TruePositives...), append(fpr, t.FalsePositives...)
+		thresholds = append(thresholds, t.Thresholds...)
+		tpr = append(tpr, t.TruePositives...)
+		fpr = append(fpr, t.FalsePositives...)
 	}
 	return table.Table{Name: rocTable, Columns: append(trialColumns(points),
 		table.Column{Name: "threshold", Values: thresholds}, table.Column{Name: "tpr", Values: tpr}, table.Column{Name: "fpr", Values: fpr})}

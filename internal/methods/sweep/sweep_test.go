@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 
+	"dmh/internal/experiment"
 	"dmh/internal/simulate"
 	"dmh/internal/stats"
 	"dmh/internal/testing/methodtest"
@@ -56,4 +57,21 @@ func TestSweepAgreesWithSingleJobs(t *testing.T) {
 
 	_, err = methodtest.Run(t, "quantile-sweep", e, params{"methylated": []any{"GENE00001", "typo"}, "unmethylated": []any{"GENE00003", "GENE00004"}})
 	assert.ErrorContains(t, err, "match none: typo")
+}
+
+func TestSweepCallsATieATie(t *testing.T) {
+	simulation, err := simulate.Islands{Seed: 1, Islands: 4, Samples: 20, Probes: 10}.Simulate()
+	require.NoError(t, err)
+	e := simulation.Experiment
+	shifts := map[string]float64{"CGI00001": 5, "CGI00002": 5, "CGI00003": -5, "CGI00004": -5}
+	for _, array := range e.Arrays {
+		for row, island := range e.Probes.Island {
+			array.Values[experiment.LogRatio][row] += shifts[island]
+		}
+	}
+	result := methodtest.Succeed(t, "quantile-sweep", e, methodtest.Params{
+		"methylated": []any{"CGI00001", "CGI00002"}, "unmethylated": []any{"CGI00003", "CGI00004"}, "taus": []any{0.7, 0.8},
+	})
+	assert.Equal(t, []float64{0.7, 0.8}, result.Summary["best_taus"])
+	assert.Contains(t, result.Findings[0], "τ = 0.7 and 0.8 tie")
 }

@@ -5,7 +5,6 @@ package differential
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -64,7 +63,11 @@ func Test(ctx context.Context, ratios centred.Ratios, islands []int, focused [][
 	for k, i := range islands {
 		bySize.VarianceCovariate[k] = math.Log(float64(len(ratios.Islands[i])))
 	}
-	whole, err := t.test(ctx, ratios.MeansOf(islands), bySize)
+	means, err := ratios.Means(ctx, islands)
+	if err != nil {
+		return Result{}, err
+	}
+	whole, err := t.test(ctx, means, bySize)
 	if err != nil {
 		return Result{}, err
 	}
@@ -100,13 +103,16 @@ type tester struct {
 
 func newTester(ctx context.Context, ratios centred.Ratios, islands []int, design Design) (tester, error) {
 	t := tester{Design: design}
-	means := design.Pool(ratios.MeansOf(centred.Thin(islands, surveyedIslands)))
+	means, err := ratios.Means(ctx, centred.Thin(islands, surveyedIslands))
+	if err != nil {
+		return tester{}, err
+	}
+	means = design.Pool(means)
 	if design.Weighted {
-		weights, err := linmod.SampleWeights(ctx, means, design.Model)
+		t.Model.Weights, err = linmod.SampleWeights(ctx, means, design.Model)
 		if err != nil {
 			return tester{}, err
 		}
-		t.Model.Weights = weights
 	}
 	first, err := linmod.Test(ctx, means, t.Model, linmod.Options{})
 	if err != nil {
@@ -126,8 +132,7 @@ func (t tester) test(ctx context.Context, columns [][]float64, options linmod.Op
 }
 
 // windowMeans returns a column for each sample, with its mean in each window. The windows
-// of the k-th island run from starts[k] up to starts[k+1]. Each probe is measured from its
-// own mean, so that a missing one does not move the window's.
+// of the k-th island run from starts[k] up to starts[k+1].
 func windowMeans(ctx context.Context, ratios centred.Ratios, islands []int) (columns [][]float64, starts []int, err error) {
 	starts = make([]int, len(islands)+1)
 	for k, i := range islands {
@@ -136,28 +141,17 @@ func windowMeans(ctx context.Context, ratios centred.Ratios, islands []int) (col
 			starts[k+1] += probes - Window + 1
 		}
 	}
-	samples := len(ratios.Columns)
-	columns = make([][]float64, samples)
+	columns = make([][]float64, len(ratios.Columns))
 	for s := range columns {
 		columns[s] = make([]float64, starts[len(islands)])
 	}
 
-	err = centred.EachIsland(ctx, len(islands), func(scratch *[]float64, k int) {
-		*scratch = ratios.Gather(*scratch, islands[k])
-		cells := *scratch
-		for probe := range slices.Chunk(cells, samples) {
-			mean := centred.Mean(probe)
-			for s := range probe {
-				probe[s] -= mean
-			}
-		}
+	err = centred.EachIsland(ctx, len(islands), func(is *centred.Island, k int) {
+		is.Load(ratios, islands[k])
+		is.SubtractProbeMeans()
 		for s, column := range columns {
 			for first := range starts[k+1] - starts[k] {
-				var values [Window]float64
-				for p := range values {
-					values[p] = cells[(first+p)*samples+s]
-				}
-				column[starts[k]+first] = centred.Mean(values[:])
+				column[starts[k]+first] = is.SampleMean(s, first, first+Window)
 			}
 		}
 	})
@@ -194,7 +188,8 @@ func combine(views ...[]float64) float64 {
 }
 
 func peak(rows []int, windows []float64) int {
-	row, least := -1, math.Inf(1)
+	row := -1
+	least := math.Inf(1)
 	for first, p := range windows {
 		if p < least {
 			least = p

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"dmh/internal/methods/quantile/centred"
 )
 
 const (
@@ -24,6 +26,7 @@ type island struct {
 	samples int
 	df      int // the samples with a value, less the terms of the design
 
+	loaded    centred.Island
 	cells     []float64 // the centred ratios, probe by probe
 	residuals []float64 // those, less the design, in each sample's σ and clipped; 0 where missing
 	gaps      []int     // the samples that the latest probe lacks
@@ -47,7 +50,8 @@ func (is *island) probe(matrix []float64, p int) []float64 {
 
 func (is *island) load(s *study, index int) {
 	is.samples = len(s.weights)
-	is.cells = s.ratios.Gather(is.cells, index)
+	is.loaded.Load(s.ratios, index)
+	is.cells = is.loaded.Cells
 	is.residuals = resize(is.residuals, len(is.cells))
 	is.rows = is.rows[:0]
 	is.means = is.means[:0]
@@ -55,10 +59,11 @@ func (is *island) load(s *study, index int) {
 	for p, row := range s.ratios.Islands[index] {
 		is.addProbe(s, row, is.probe(is.cells, p))
 	}
-	is.df = -len(s.basis)
-	for _, means := range s.ratios.Means {
-		if !math.IsNaN(means[index]) {
-			is.df++
+	is.df = is.samples - len(s.basis)
+	// A sample without any value is among the last probe's gaps.
+	for _, sample := range is.gaps {
+		if math.IsNaN(is.loaded.SampleMean(sample, 0, len(is.rows))) {
+			is.df--
 		}
 	}
 }

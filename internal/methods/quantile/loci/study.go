@@ -105,21 +105,18 @@ func (s *study) residualise(values []float64, gaps []int) {
 func sampleNoise(ratios centred.Ratios, islands []int) []float64 {
 	samples := len(ratios.Columns)
 	sizes := make([][]float64, samples)
-	var cells []float64
+	var is centred.Island
 	for _, island := range islands {
-		probes := float64(len(ratios.Islands[island]))
-		if probes < 2 {
+		is.Load(ratios, island)
+		if is.Probes < 2 {
 			continue
 		}
-		inflation := math.Sqrt(probes / (probes - 1))
-		cells = ratios.Gather(cells, island)
-		for probe := range slices.Chunk(cells, samples) {
-			for s := range probe {
-				probe[s] -= ratios.Means[s][island]
-			}
-			mean := centred.Mean(probe)
-			for s, v := range probe {
-				if !math.IsNaN(v) {
+		is.SubtractProbeMeans()
+		inflation := math.Sqrt(float64(is.Probes) / float64(is.Probes-1))
+		for s := range samples {
+			mean := is.SampleMean(s, 0, is.Probes)
+			for p := range is.Probes {
+				if v := is.Probe(p)[s]; !math.IsNaN(v) {
 					sizes[s] = append(sizes[s], inflation*math.Abs(v-mean))
 				}
 			}

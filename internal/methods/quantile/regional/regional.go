@@ -7,6 +7,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"dmh/internal/parallel"
 	"dmh/internal/stats"
@@ -20,12 +21,36 @@ type Span struct {
 	From, To int
 }
 
-// Shifts returns the level of each sample's segment at each island.
+// Segment is a run of islands that have one copy number in one sample.
+type Segment struct {
+	Span
+
+	Shift float64 // its level
+}
+
+// Segments are those of one sample, in their order.
+type Segments []Segment
+
+// Shift returns the level at an island, or 0 if it lies in no segment. The search starts from
+// the index at hint and leaves its result there, so that the next island takes no search.
+func (s Segments) Shift(island int, hint *int) float64 {
+	at := *hint
+	if at >= len(s) || island < s[at].From || island >= s[at].To {
+		at = sort.Search(len(s), func(i int) bool { return s[i].To > island })
+		if at == len(s) || island < s[at].From {
+			return 0
+		}
+		*hint = at
+	}
+	return s[at].Shift
+}
+
+// Find returns each sample's segments.
 //
 // means has a column for each sample, with its mean ratio in each island or NaN. The
-// islands of each chromosome are in their order along it. An island that lies on no
-// chromosome, or on one with fewer than [MinSegment] values, has a shift of 0.
-func Shifts(ctx context.Context, means [][]float64, chromosomes []Span) ([][]float64, error) {
+// islands of each chromosome are in their order along it. A chromosome on which a
+// sample has fewer than [MinSegment] values gets no segment.
+func Find(ctx context.Context, means [][]float64, chromosomes []Span) ([]Segments, error) {
 	own := stats.RowMeans(means)
 	err := parallel.Each(ctx, len(chromosomes), func(c int) {
 		subtractRunningMedian(own[chromosomes[c].From:chromosomes[c].To])
@@ -35,13 +60,12 @@ func Shifts(ctx context.Context, means [][]float64, chromosomes []Span) ([][]flo
 	}
 
 	// What an island has in all samples and its neighbours lack would only hide the steps.
-	shifts := make([][]float64, len(means))
+	segments := make([]Segments, len(means))
 	err = parallel.EachWith(ctx, len(means), func(s *segmenter, sample int) {
-		shifts[sample] = make([]float64, len(own))
 		s.load(means[sample], own, chromosomes)
-		s.fill(shifts[sample])
+		segments[sample] = s.segments()
 	})
-	return shifts, err
+	return segments, err
 }
 
 // subtractRunningMedian measures each value from the median of those within

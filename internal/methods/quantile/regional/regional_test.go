@@ -28,6 +28,20 @@ func raise(values []float64, by float64) {
 	}
 }
 
+func shiftsOf(t *testing.T, means [][]float64, chromosomes []regional.Span) [][]float64 {
+	t.Helper()
+	segments, err := regional.Find(t.Context(), means, chromosomes)
+	require.NoError(t, err)
+	shifts := make([][]float64, len(means))
+	hint := 0
+	for s := range shifts {
+		for island := range means[s] {
+			shifts[s] = append(shifts[s], segments[s].Shift(island, &hint))
+		}
+	}
+	return shifts
+}
+
 func TestStepsArePlacedToTheIsland(t *testing.T) {
 	means := noise(6, 5000, 0.05)
 	want := noise(6, 5000, 0)
@@ -39,8 +53,7 @@ func TestStepsArePlacedToTheIsland(t *testing.T) {
 		}
 	}
 	means[0][120] = math.NaN()
-	shifts, err := regional.Shifts(t.Context(), means, []regional.Span{{From: 0, To: 400}, {From: 400, To: 5000}})
-	require.NoError(t, err)
+	shifts := shiftsOf(t, means, []regional.Span{{From: 0, To: 400}, {From: 400, To: 5000}})
 	for s := range want {
 		assert.InDeltaSlice(t, want[s], shifts[s], 0.1, "sample %d", s)
 	}
@@ -55,8 +68,7 @@ func TestMethylatedIslandsAreLeftAlone(t *testing.T) {
 	for i := 0; i < 1000; i += 10 {
 		means[1][i]++
 	}
-	shifts, err := regional.Shifts(t.Context(), means, []regional.Span{{From: 0, To: 1000}})
-	require.NoError(t, err)
+	shifts := shiftsOf(t, means, []regional.Span{{From: 0, To: 1000}})
 	for s := range shifts {
 		assert.InDeltaSlice(t, make([]float64, 1000), shifts[s], 0.1, "sample %d", s)
 	}
@@ -66,8 +78,7 @@ func TestShortChromosomesAndEmptySamplesGetNoShift(t *testing.T) {
 	means := noise(3, 60, 0)
 	raise(means[0], 1)
 	raise(means[1], math.NaN())
-	shifts, err := regional.Shifts(t.Context(), means, []regional.Span{{From: 0, To: regional.MinSegment - 1}, {From: 20, To: 50}})
-	require.NoError(t, err)
+	shifts := shiftsOf(t, means, []regional.Span{{From: 0, To: regional.MinSegment - 1}, {From: 20, To: 50}})
 	want := noise(3, 60, 0)
 	raise(want[0][20:50], 1)
 	assert.Equal(t, want, shifts)

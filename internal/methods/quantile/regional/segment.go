@@ -79,23 +79,25 @@ func (s *segmenter) median(values []float64) float64 {
 	return stats.Median(s.scratch)
 }
 
-// fill writes each segment's level over its islands.
-func (s *segmenter) fill(shifts []float64) {
+func (s *segmenter) segments() Segments {
 	bins := 0
 	for _, t := range s.tracks {
 		bins += len(t.bins)
 	}
 	// Schwarz's criterion, for a step's place and height.
 	penalty := 2 * math.Log(float64(bins)) * s.binSD * s.binSD
+	var segments Segments
 	for c := range s.tracks {
-		if t := &s.tracks[c]; len(t.bins) >= minBins {
-			s.fillTrack(t, partition(t.bins, penalty), shifts)
+		t := &s.tracks[c]
+		if len(t.bins) >= minBins {
+			segments = append(segments, s.refine(t, partition(t.bins, penalty))...)
 		}
 	}
+	return segments
 }
 
-// fillTrack places each step to the island, given the bins at which segments start and end.
-func (s *segmenter) fillTrack(t *track, bounds []int, shifts []float64) {
+// refine places each step to the island, given the bins at which segments start and end.
+func (s *segmenter) refine(t *track, bounds []int) Segments {
 	levels := make([]float64, len(bounds)-1)
 	for k := range levels {
 		levels[k] = s.median(t.bins[bounds[k]:bounds[k+1]])
@@ -104,22 +106,22 @@ func (s *segmenter) fillTrack(t *track, bounds []int, shifts []float64) {
 	width := float64(len(t.values)) / float64(len(t.bins))
 	window := levelWindow * s.binSD * math.Sqrt(2*width/math.Pi)
 
-	from, firstIsland := 0, t.span.From
+	segments := make(Segments, len(levels))
+	from := 0
+	span := Span{To: t.span.From}
 	for k, level := range levels {
-		to, endIsland := len(t.values), t.span.To
+		to := len(t.values)
+		span = Span{From: span.To, To: t.span.To}
 		if k+1 < len(levels) {
 			earliest := t.binStart(bounds[k+1] - 1)
 			latest := t.binStart(bounds[k+1] + 1)
 			to = earliest + bestStep(t.values[earliest:latest], level, levels[k+1])
-			endIsland = t.islands[to]
+			span.To = t.islands[to]
 		}
-		level = meanNear(t.values[from:to], level, window)
-		for i := firstIsland; i < endIsland; i++ {
-			shifts[i] = level
-		}
+		segments[k] = Segment{Span: span, Shift: meanNear(t.values[from:to], level, window)}
 		from = to
-		firstIsland = endIsland
 	}
+	return segments
 }
 
 // partition minimises the squared distances of values from their segments' means, plus

@@ -2,8 +2,7 @@ package regression
 
 import (
 	"math"
-
-	"dmh/internal/stats"
+	"slices"
 )
 
 // island holds the cells of one island, without the samples and probes that have
@@ -24,34 +23,47 @@ type island struct {
 func (is *island) gather(ratios [][]float64, rows []int) {
 	is.rows = is.rows[:0]
 	for _, row := range rows {
-		for _, column := range ratios {
-			if !math.IsNaN(column[row]) {
-				is.rows = append(is.rows, row)
-				break
-			}
+		if slices.ContainsFunc(ratios, func(column []float64) bool { return !math.IsNaN(column[row]) }) {
+			is.rows = append(is.rows, row)
 		}
 	}
-	is.samples, is.probes, is.cells = 0, len(is.rows), 0
-	is.columns, is.perSample = is.columns[:0], is.perSample[:0]
-	perProbe, largest := filled(&is.perProbe, is.probes, 0), 0.0
+	is.probes = len(is.rows)
+	is.samples = 0
+	is.cells = 0
+	is.largest = 0
+	is.columns = is.columns[:0]
+	is.perSample = is.perSample[:0]
+	filled(&is.perProbe, is.probes, len(ratios))
 	resize(&is.ratios, len(ratios)*is.probes)
-
 	for i, column := range ratios {
-		cells, count := is.sample(is.samples), 0
-		for p, row := range is.rows {
-			v := column[row]
-			present := stats.Indicator(!math.IsNaN(v))
-			cells[p], perProbe[p], count = v, perProbe[p]+present, count+present
-			if math.Abs(v) > largest {
-				largest = math.Abs(v)
-			}
-		}
-		if count > 0 {
-			is.columns, is.perSample = append(is.columns, i), append(is.perSample, count)
-			is.samples, is.cells = is.samples+1, is.cells+count
+		is.addSample(i, column)
+	}
+}
+
+// addSample takes in a column's cells, unless they are all missing.
+func (is *island) addSample(index int, column []float64) {
+	cells := is.sample(is.samples)
+	count := is.probes
+	largest := is.largest
+	for p, row := range is.rows {
+		cells[p] = column[row]
+		size := math.Abs(column[row])
+		switch {
+		case size <= largest:
+		case math.IsNaN(size):
+			is.perProbe[p]--
+			count--
+		default:
+			largest = size
 		}
 	}
 	is.largest = largest
+	if count > 0 {
+		is.columns = append(is.columns, index)
+		is.perSample = append(is.perSample, count)
+		is.samples++
+		is.cells += count
+	}
 }
 
 func (is *island) sample(s int) []float64 {
@@ -62,16 +74,16 @@ func (is *island) df() int {
 	return is.cells - (is.samples + is.probes - 1)
 }
 
-// summarise returns Σ ρ_τ of the residuals, where ρ_τ(r) = (|r| + (2τ − 1) r) / 2,
-// and their mean.
-func (is *island) summarise(tau Tau) (objective, mean float64) {
+// objective returns Σ ρ_τ of the residuals, where ρ_τ(r) = (|r| + (2τ − 1) r) / 2.
+func (is *island) objective(tau Tau) float64 {
 	var sum, sizes float64
 	for s, a := range is.sampleEffects {
 		for p, y := range is.sample(s) {
 			if r := y - a - is.probeEffects[p]; !math.IsNaN(r) {
-				sum, sizes = sum+r, sizes+math.Abs(r)
+				sum += r
+				sizes += math.Abs(r)
 			}
 		}
 	}
-	return (sizes + (2*tau.Float()-1)*sum) / 2, sum / float64(is.cells)
+	return (sizes + (2*tau.Float()-1)*sum) / 2
 }

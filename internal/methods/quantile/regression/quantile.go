@@ -1,6 +1,5 @@
 // Package regression fits a quantile regression to each CpG island (Sun et al., BMC
-// Bioinformatics 2011, 12:54), and calls islands with a false discovery rate.
-// docs/quantile.md defines the method.
+// Bioinformatics 2011, 12:54). docs/quantile.md defines the method.
 //
 // No result depends on the order of samples or probes, or on the number of cores.
 package regression
@@ -64,9 +63,7 @@ type Options struct {
 type Fit struct {
 	Status          Status
 	Samples, Probes int // those with a value in the island
-	Cells           int
 	Objective       float64
-	MeanResidual    float64
 
 	// These have an entry for every sample, NaN if it has no value in the island.
 	Effects, StdErrors, PValues []float64
@@ -78,7 +75,8 @@ func (f Fit) Score(tau Tau, pCutoff float64) float64 {
 	if f.Status != OK {
 		return math.NaN()
 	}
-	score, sign := 0, tau.Sign()
+	score := 0
+	sign := tau.Sign()
 	for i, p := range f.PValues {
 		score += stats.Indicator(p < pCutoff) & stats.Indicator(sign*f.Effects[i] > 0)
 	}
@@ -100,10 +98,17 @@ const batchSize = 16
 // value is missing, and each island lists its rows. progress is told, from any
 // goroutine, of each number of islands that end.
 func FitIslands(ctx context.Context, ratios [][]float64, islands [][]int, opts Options, progress func(islands int)) (Fits, error) {
-	samples, size := len(ratios), len(ratios)*len(islands)
-	fits := Fits{Islands: make([]Fit, len(islands)), Effects: make([]float64, size), StdErrors: make([]float64, size), PValues: make([]float64, size)}
+	samples := len(ratios)
+	size := samples * len(islands)
+	fits := Fits{
+		Islands:   make([]Fit, len(islands)),
+		Effects:   make([]float64, size),
+		StdErrors: make([]float64, size),
+		PValues:   make([]float64, size),
+	}
 	err := parallel.EachWith(ctx, (len(islands)+batchSize-1)/batchSize, func(f *fitter, batch int) {
-		from, to := batch*batchSize, min((batch+1)*batchSize, len(islands))
+		from := batch * batchSize
+		to := min(from+batchSize, len(islands))
 		for i := from; i < to && ctx.Err() == nil; i++ {
 			window := func(all []float64) []float64 { return all[i*samples : (i+1)*samples] }
 			fits.Islands[i] = Fit{Effects: window(fits.Effects), StdErrors: window(fits.StdErrors), PValues: window(fits.PValues)}
@@ -123,21 +128,26 @@ type fitter struct {
 
 func (f *fitter) fit(ctx context.Context, ratios [][]float64, rows []int, opts Options, fit *Fit) {
 	for i := range fit.Effects {
-		fit.Effects[i], fit.StdErrors[i], fit.PValues[i] = math.NaN(), math.NaN(), math.NaN()
+		fit.Effects[i] = math.NaN()
+		fit.StdErrors[i] = math.NaN()
+		fit.PValues[i] = math.NaN()
 	}
 	is := &f.island
 	is.gather(ratios, rows)
-	fit.Samples, fit.Probes, fit.Cells = is.samples, is.probes, is.cells
-	fit.Objective, fit.MeanResidual = math.NaN(), math.NaN()
-	if fit.Status = f.estimate(ctx, opts); fit.Status != OK {
+	fit.Samples = is.samples
+	fit.Probes = is.probes
+	fit.Objective = math.NaN()
+	fit.Status = f.estimate(ctx, opts)
+	if fit.Status != OK {
 		return
 	}
 
-	fit.Objective, fit.MeanResidual = is.summarise(opts.Tau)
+	fit.Objective = is.objective(opts.Tau)
 	student := stats.NewStudentT(float64(is.df()))
 	for s, column := range is.columns {
-		effect, stdError := is.sampleEffects[s], f.sandwich.stdErrors[s]
-		fit.Effects[column], fit.StdErrors[column], fit.PValues[column] = effect, stdError, student.PValue(effect/stdError)
+		fit.Effects[column] = is.sampleEffects[s]
+		fit.StdErrors[column] = f.sandwich.stdErrors[s]
+		fit.PValues[column] = student.PValue(fit.Effects[column] / fit.StdErrors[column])
 	}
 }
 

@@ -49,7 +49,8 @@ func (k *sandwich) probe(matrix []float64, p int) []float64 {
 }
 
 func (k *sandwich) estimate(ctx context.Context, is *island, tau Tau) Status {
-	k.samples, k.probes = is.samples, is.probes
+	k.samples = is.samples
+	k.probes = is.probes
 	h := k.bandwidth(is, tau)
 	if !(h >= minBandwidth) {
 		return NoSpread
@@ -63,7 +64,8 @@ func (k *sandwich) estimate(ctx context.Context, is *island, tau Tau) Status {
 	stdErrors := resize(&k.stdErrors, k.samples)
 	for s, variance := range k.variances(ctx, is) {
 		// A pivot of zero has become an infinity or a NaN by now.
-		if stdErrors[s] = scale * math.Sqrt(variance); !(stdErrors[s] > 0 && stdErrors[s] <= math.MaxFloat64) {
+		stdErrors[s] = scale * math.Sqrt(variance)
+		if !(stdErrors[s] > 0 && stdErrors[s] <= math.MaxFloat64) {
 			return SingularDensity
 		}
 	}
@@ -73,16 +75,20 @@ func (k *sandwich) estimate(ctx context.Context, is *island, tau Tau) Status {
 // bandwidth applies Hall and Sheather's rule. It leaves the residuals in density,
 // with infinity for a missing cell.
 func (k *sandwich) bandwidth(is *island, tau Tau) float64 {
-	cells, residuals := resize(&k.density, k.samples*k.probes), resize(&k.residuals, is.cells)[:0]
+	cells := resize(&k.density, k.samples*k.probes)
+	residuals := resize(&k.residuals, is.cells)[:0]
 	k.gaps = k.gaps[:0]
 	var sum, squares float64
 	for s, a := range is.sampleEffects {
 		for p, y := range is.sample(s) {
 			r := y - a - is.probeEffects[p]
 			if math.IsNaN(r) {
-				r, k.gaps = math.Inf(1), append(k.gaps, gap{s, p})
+				r = math.Inf(1)
+				k.gaps = append(k.gaps, gap{s, p})
 			} else {
-				residuals, sum, squares = append(residuals, r), sum+r, squares+r*r
+				residuals = append(residuals, r)
+				sum += r
+				squares += r * r
 			}
 			cells[p*k.samples+s] = r
 		}
@@ -92,7 +98,8 @@ func (k *sandwich) bandwidth(is *island, tau Tau) float64 {
 	iqr := stats.Quantile(residuals, 0.75) - stats.Quantile(residuals, 0.25)
 
 	const z975 = 1.959963984540054
-	normal, q := distuv.UnitNormal, tau.Float()
+	normal := distuv.UnitNormal
+	q := tau.Float()
 	z := normal.Quantile(q)
 	height := normal.Prob(z)
 	reach := math.Cbrt(z975 * z975 * 1.5 * height * height / (2*z*z + 1) / n)
@@ -194,7 +201,9 @@ func (k *sandwich) variances(ctx context.Context, is *island) []float64 {
 
 	work := resize(&k.work, k.samples)
 	for p := 0; p < k.probes && ctx.Err() == nil; p++ {
-		v, share, weight := k.probe(k.solved, p), k.probe(k.share, p), k.probe(weighted, p)
+		v := k.probe(k.solved, p)
+		share := k.probe(k.share, p)
+		weight := k.probe(weighted, p)
 		floats.ScaleTo(work, float64(is.perProbe[p])+floats.Dot(weight, share), v)
 		for q := range p {
 			forth := floats.Dot(weight, k.probe(k.share, q))
