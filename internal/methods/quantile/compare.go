@@ -38,7 +38,10 @@ func (o *outcome) compare(ctx context.Context) error {
 		return err
 	}
 	c.Result, err = differential.Test(ctx, o.ratios, c.islands, focused, differential.Design{
-		Pool: pool, Model: o.design.Model, Weighted: o.study.Params.Bool(analysis.SampleWeightsParam),
+		Pool:     pool,
+		Model:    o.design.Model,
+		Weighted: o.study.Params.Bool(analysis.SampleWeightsParam),
+		Cautious: len(o.calls.SharedPatterns) > 0,
 	})
 	if err != nil {
 		return err

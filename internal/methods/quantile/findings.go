@@ -25,6 +25,7 @@ func (o *outcome) summary() map[string]any {
 		"direction":             analysis.Direction(o.tau.Sign()),
 		"calibrated":            o.calls.Uncalibrated == nil,
 		"loci":                  len(o.loci),
+		"unexplained_patterns":  o.calls.Patterns,
 		"copy_number_corrected": o.isCorrected(),
 		analysis.CoordinatesKey: o.study.HasCoordinates(),
 	}
@@ -97,7 +98,7 @@ func (o *outcome) warnings() []string {
 			warnings = append(warnings, fmt.Sprintf("sample %s has no usable spot, and takes no part", o.study.Samples[o.layout.samples[place]].Name))
 		}
 	}
-	warnings = slices.Concat(warnings, unfittedWarnings(o.fits.Islands), o.copyNumberWarnings())
+	warnings = slices.Concat(warnings, unfittedWarnings(o.fits.Islands), o.copyNumberWarnings(), o.patternWarnings())
 	if o.calls.Uncalibrated != nil {
 		warnings = append(warnings, fmt.Sprintf("z and q_value are missing, and no loci are called: %v", o.calls.Uncalibrated))
 	}
@@ -143,3 +144,34 @@ func (o *outcome) copyNumberWarnings() []string {
 		"since they have no coordinates or lie on a chromosome with fewer than %d islands"
 	return []string{fmt.Sprintf(warning, uncorrected, len(o.fitted), regional.MinSegment)}
 }
+
+// patternWarnings names the smaller of the two sides of the strongest unexplained pattern.
+func (o *outcome) patternWarnings() []string {
+	if len(o.calls.SharedPatterns) == 0 {
+		return nil
+	}
+	var above, below []string
+	for place, value := range o.calls.SharedPatterns[0] {
+		name := o.study.Samples[o.layout.samples[place]].Name
+		switch {
+		case value > 0:
+			above = append(above, name)
+		case value < 0:
+			below = append(below, name)
+		}
+	}
+	apart := below
+	if len(above) < len(below) {
+		apart = above
+	}
+	if len(apart) > maxNamed {
+		apart = append(apart[:maxNamed], fmt.Sprintf("%d more", len(apart)-maxNamed))
+	}
+	const warning = "most islands set samples %s apart from the others, as a batch does, and no block or covariate explains it; " +
+		"loci were called with that pattern taken out, but differential does not allow for it; " +
+		"look at it with the method overview, and if it is a batch add it to the sheet and to blocks"
+	return []string{fmt.Sprintf(warning, analysis.Series(apart))}
+}
+
+// maxNamed is the most samples that a warning names.
+const maxNamed = 10

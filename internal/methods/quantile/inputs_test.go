@@ -243,3 +243,27 @@ func TestSamplesOutsideTheClassesTakeNoPartInTheComparison(t *testing.T) {
 	assert.InDelta(t, column("case_mean")[0]-column("baseline_mean")[0], column("difference")[0], 1e-12)
 	assert.NotEmpty(t, methodtest.Numbers(result, "calls", "S01"))
 }
+
+func TestABatchThatTheSheetLacksMakesNoLoci(t *testing.T) {
+	simulation := islands(t, simulate.Islands{Seed: 1, Islands: 3000, Samples: 20, Hyper: 0.1, Artefacts: simulate.Artefacts{Batch: 0.3}})
+	assert.Empty(t, methodtest.Succeed(t, "quantile", simulation.Experiment, nil).Warnings)
+
+	for s := range simulation.Experiment.Samples {
+		simulation.Experiment.Samples[s].Metadata = nil
+	}
+	result := methodtest.Succeed(t, "quantile", simulation.Experiment, nil)
+	assert.Regexp(t, `samples (S01, S03, S05|S02, S04, S06).* apart from the others, as a batch does`, result.Warnings[0])
+	assert.Contains(t, result.Methods, "principal components")
+	var c tally
+	c.addLoci(result, simulation)
+	c.check(t, 0.1, 0.6)
+}
+
+func TestMethylationThatManyIslandsShareIsNoBatch(t *testing.T) {
+	simulation := islands(t, simulate.Islands{Seed: 1, Islands: 2000, Samples: 20, CaseOnly: 0.3})
+	result := methodtest.Succeed(t, "quantile", simulation.Experiment, methodtest.Params{"baseline": simulate.Baseline})
+	assert.Empty(t, result.Warnings)
+	var c tally
+	c.addDifferential(result, simulation)
+	c.check(t, 0.1, 0.8)
+}

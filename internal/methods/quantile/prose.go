@@ -38,7 +38,11 @@ func (o *outcome) lociProse() string {
 	evidence := "their mean level"
 	if slices.ContainsFunc(o.calls.Spreads, func(spread float64) bool { return !math.IsNaN(spread) }) {
 		evidence += " and the variation between samples that their probes share"
-		if terms := slices.Concat(o.design.CrossingBlocks, o.design.UnitBlocks, o.design.Covariates); len(terms) > 0 {
+		terms := slices.Concat(o.design.CrossingBlocks, o.design.UnitBlocks, o.design.Covariates)
+		if o.calls.Patterns > 0 {
+			terms = append(terms, fmt.Sprintf("the leading principal components that most islands shared (%d)", o.calls.Patterns))
+		}
+		if len(terms) > 0 {
 			evidence += ", after allowing for " + analysis.Series(terms)
 		}
 	}
@@ -60,6 +64,9 @@ func (o *outcome) differentialProse() string {
 	weights := ""
 	if o.comparison.Weights != nil {
 		weights = "Each sample was weighted by its precision, estimated by REML (Ritchie et al., 2006)."
+		if len(o.calls.SharedPatterns) > 0 {
+			weights += " Since samples shared variation that the model lacked, the weaker of each test with and without weights was used."
+		}
 	}
 	return analysis.Paragraph(
 		fmt.Sprintf(test, testPhrase(o.design), differential.Window),

@@ -24,7 +24,8 @@ func Run(tb testing.TB, method string, e *experiment.Experiment, given Params) (
 	tb.Helper()
 	plan, err := methods.Prepare(e.Outline(), method, given)
 	require.NoError(tb, err)
-	return methods.Run(tb.Context(), plan, e, analysis.NoProgress)
+	own := *e // A method may let go of its experiment's arrays.
+	return methods.Run(tb.Context(), plan, &own, analysis.NoProgress)
 }
 
 // Succeed runs a job that must succeed, and holds its result to the method's descriptor.

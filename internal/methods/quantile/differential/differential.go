@@ -28,6 +28,11 @@ type Design struct {
 	Model linmod.Model
 
 	Weighted bool // whether to weigh the model's rows by their estimated precision
+
+	// Cautious takes the weaker of each test with and without weights. That is for samples
+	// that share something which the model lacks: weights play down the few that stand apart
+	// from their class, and so turn it into a difference between the classes.
+	Cautious bool
 }
 
 // Result has an entry for each tested island in each slice but the last two. It is NaN where an
@@ -128,7 +133,15 @@ func (t tester) test(ctx context.Context, columns [][]float64, options linmod.Op
 	for row, column := range pooled {
 		floats.AddConst(-t.offsets[row], column)
 	}
-	return linmod.Test(ctx, pooled, t.Model, options)
+	result, err := linmod.Test(ctx, pooled, t.Model, options)
+	if err != nil || !t.Weighted || !t.Cautious {
+		return result, err
+	}
+	unweighted, err := linmod.Test(ctx, pooled, linmod.Model{Adjusted: t.Model.Adjusted, Tested: t.Model.Tested}, options)
+	for k, p := range unweighted.PValues {
+		result.PValues[k] = max(result.PValues[k], p)
+	}
+	return result, err
 }
 
 // windowMeans returns a column for each sample, with its mean in each window. The windows

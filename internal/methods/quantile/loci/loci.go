@@ -46,6 +46,12 @@ type Calls struct {
 	Z       []float64 // the rank by all the evidence, positive on the side sought
 	QValues []float64 // the expected share of false calls among the islands that rank as high
 
+	// Patterns counts those among the samples that most islands follow and the adjusted terms do
+	// not explain. They were taken out too. SharedPatterns lists the ones that are more than
+	// one odd sample, strongest first, each with a value for every sample.
+	Patterns       int
+	SharedPatterns [][]float64
+
 	// Uncalibrated says why there are only Levels, and is nil otherwise.
 	Uncalibrated error
 
@@ -61,6 +67,8 @@ func Call(ctx context.Context, ratios centred.Ratios, options Options) (Calls, e
 		Levels: slices.Clone(unknown), Spreads: slices.Clone(unknown), Z: slices.Clone(unknown), QValues: unknown,
 		study: newStudy(ratios, options), sign: options.Sign,
 	}
+	calls.Patterns = calls.study.patterns
+	calls.SharedPatterns = calls.study.sharedPatterns
 	found, err := calls.study.measure(ctx, options.Islands)
 	if err != nil {
 		return Calls{}, err

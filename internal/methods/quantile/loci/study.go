@@ -46,8 +46,11 @@ type study struct {
 	// island, that belongs to the probes and is not chance. It runs from 0 to 1.
 	unevenness float64
 
-	// basis is orthonormal, and spans the weighted intercept and then the adjusted terms.
-	basis [][]float64
+	// basis is orthonormal, and spans the weighted intercept and then the adjusted terms,
+	// and last the patterns that those do not explain.
+	basis          [][]float64
+	patterns       int
+	sharedPatterns [][]float64
 }
 
 func newStudy(ratios centred.Ratios, options Options) *study {
@@ -65,6 +68,9 @@ func newStudy(ratios centred.Ratios, options Options) *study {
 	for _, term := range options.Adjusted {
 		s.extendBasis(floats.MulTo(make([]float64, len(term)), term, s.weights))
 	}
+	explained := len(s.basis)
+	s.sharedPatterns = s.removePatterns(surveyed)
+	s.patterns = len(s.basis) - explained
 	s.unevenness = s.estimateUnevenness(surveyed)
 	s.shared = s.estimateShared(surveyed)
 	return s
