@@ -86,7 +86,7 @@ func (is *island) addProbe(s *study, row int, values []float64) {
 	}
 	for range meanRounds {
 		floats.MulTo(residuals, values, s.weights)
-		floats.AddScaled(residuals, -mean, s.weights)
+		floats.AddScaled(residuals, -mean, s.gains)
 		for _, gap := range is.gaps {
 			residuals[gap] = 0
 		}

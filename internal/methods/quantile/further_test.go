@@ -1,0 +1,112 @@
+package quantile_test
+
+import (
+	"maps"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"dmh/internal/experiment"
+	"dmh/internal/simulate"
+	"dmh/internal/testing/methodtest"
+)
+
+// furtherDesigns were written after the method was fixed, and it was not changed for them.
+// Each has islands for both lists. Some distort the simulation in ways that it knows nothing of.
+var furtherDesigns = []struct {
+	name    string
+	design  simulate.Islands
+	distort func(e *experiment.Experiment, random *rand.Rand)
+	params  methodtest.Params
+}{{
+	name: "unequal-classes",
+	design: simulate.Islands{
+		Islands: 7000, Samples: 23, Cases: 5, Hyper: 0.06, Hypo: 0.06, CaseOnly: 0.04, Missing: 0.08,
+		Artefacts: simulate.Artefacts{CaseNoise: 1.8, Bias: 0.1},
+	},
+}, {
+	name: "heavy-tails",
+	design: simulate.Islands{
+		Islands: 9000, Samples: 16, Hyper: 0.08, Hypo: 0.02, Differential: 0.06, NoiseDF: 2.8, Probes: 4,
+		Artefacts: simulate.Artefacts{Bias: 0.25, BiasDF: 2.5, ProbeNoise: 0.3},
+	},
+}, {
+	name: "many-faint",
+	design: simulate.Islands{
+		Islands: 5000, Samples: 64, Hyper: 0.25, Hypo: 0.1, CaseOnly: 0.1, CaseChance: 0.7, Probes: 11,
+		Shift: simulate.Uniform{Low: 0.15, Width: 0.35}, Chance: simulate.Uniform{Low: 0.05, Width: 0.9},
+	},
+}, {
+	name: "few-strong",
+	design: simulate.Islands{
+		Islands: 20_000, Samples: 8, Hyper: 0.01, Hypo: 0.01, CaseOnly: 0.01, Shift: simulate.Uniform{Low: 1, Width: 2},
+		Artefacts: simulate.Artefacts{Neighbours: 0.7, Bias: 0.2},
+	},
+}, {
+	name: "short-segments",
+	design: simulate.Islands{
+		Islands: 8000, Samples: 18, Hyper: 0.07, Hypo: 0.03, CaseOnly: 0.05, Missing: 0.25,
+		Artefacts: simulate.Artefacts{Segments: 40, Neighbours: 0.3},
+	},
+}, {
+	name: "small-array-loss",
+	design: simulate.Islands{
+		Islands: 900, Samples: 30, Hyper: 0.15, Hypo: 0.08, CaseOnly: 0.08, Intensities: true,
+		Artefacts: simulate.Artefacts{Bias: 0.12, Batch: 0.3, Confounded: true},
+	},
+	params: methodtest.Params{"tau": 0.15},
+}, {
+	name:   "skewed-noise",
+	design: simulate.Islands{Islands: 8000, Samples: 24, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.05},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		mapRatios(e, func(_, _ int, ratio float64) float64 { return ratio + 0.3*(random.ExpFloat64()-1) })
+	},
+}, {
+	name:   "dust",
+	design: simulate.Islands{Islands: 8000, Samples: 14, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.05},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		mapRatios(e, func(_, _ int, ratio float64) float64 {
+			if random.Float64() < 0.005 {
+				ratio += 3 * random.NormFloat64()
+			}
+			return math.Round(10*ratio) / 10
+		})
+	},
+}, {
+	name: "dynamic-range",
+	design: simulate.Islands{
+		Islands: 8000, Samples: 20, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.05, OffsetSD: 0.3,
+		Artefacts: simulate.Artefacts{Bias: 0.3},
+	},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		gains := make([]float64, len(e.Samples))
+		for s := range gains {
+			gains[s] = math.Exp(0.2 * random.NormFloat64())
+		}
+		mapRatios(e, func(sample, _ int, ratio float64) float64 { return gains[sample] * ratio })
+	},
+}}
+
+func TestTrialsOfFurtherDesigns(t *testing.T) {
+	if !*fullTrial {
+		t.Skip("run with -trial")
+	}
+	for _, further := range furtherDesigns {
+		given := methodtest.Params{"baseline": simulate.Baseline}
+		maps.Copy(given, further.params)
+		var loci, differential tally
+		for _, seed := range trialSeeds() {
+			design := further.design
+			design.Seed = seed
+			simulation := islands(t, design)
+			if further.distort != nil {
+				further.distort(simulation.Experiment, rand.New(rand.NewPCG(seed, 3)))
+			}
+			result := methodtest.Succeed(t, "quantile", simulation.Experiment, given)
+			loci.addLoci(result, simulation)
+			differential.addDifferential(result, simulation)
+		}
+		t.Run(further.name+"/loci", func(t *testing.T) { loci.check(t, 0.1, 0.1) })
+		t.Run(further.name+"/differential", func(t *testing.T) { differential.check(t, 0.1, 0.1) })
+	}
+}
