@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -23,12 +24,23 @@ func (h *harness) storeIslands(b *testing.B, design simulate.Islands, script str
 	return h.store(simulation.Experiment), r
 }
 
-// BenchmarkQuantileBesideR times the whole trial design from posting the job to holding
-// its loci. With R installed, it first spends some minutes on quantreg.
+// BenchmarkQuantileBesideR times a whole job, from posting it to holding its loci, beside
+// quantreg's fits and standard errors alone.
 func BenchmarkQuantileBesideR(b *testing.B) {
-	h := start(b)
-	e, r := h.storeIslands(b, simulate.Trial(2011), "quantile")
-	reference.Against(b, r, func() { require.NotEmpty(b, h.rows(h.run(e, "quantile", nil), "loci")) })
-	reference.Target(b, "x-faster", 100)
-	reference.Target(b, "peak-MB", 3*8*float64(e.ProbeCount*len(e.Samples))/1e6+100)
+	for _, size := range []struct{ islands, samples int }{{12_000, 26}, {27_800, 40}} {
+		b.Run(fmt.Sprintf("%dx%d", size.islands, size.samples), func(b *testing.B) {
+			design := simulate.Trial(2011)
+			design.Islands = size.islands
+			design.Samples = size.samples
+			simulation, err := design.Simulate()
+			require.NoError(b, err)
+			r := reference.TimeQuantreg(b, simulation.Experiment)
+			h := start(b)
+			e := h.store(simulation.Experiment)
+
+			reference.Against(b, r, func() { require.NotEmpty(b, h.rows(h.run(e, "quantile", nil), "loci")) })
+			reference.Target(b, "x-faster", 150)
+			reference.Target(b, "peak-MB", 3*8*float64(e.ProbeCount*len(e.Samples))/1e6+100)
+		})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/api"
+	"dmh/internal/experiment"
 	"dmh/internal/simulate"
 	"dmh/internal/testing/labfiles"
 	"dmh/internal/testing/reference"
@@ -60,7 +62,7 @@ func TestProbesFileAndBED(t *testing.T) {
 	whole := h.store(e)
 
 	probes := labfiles.TSV(t, e.Probes.Columns())
-	e.Probes.Island, e.Probes.Gene, e.Probes.Chrom, e.Probes.Start, e.Probes.End = nil, nil, nil, nil, nil
+	e.Probes = experiment.Probes{Names: e.Probes.Names}
 	_, err = h.RunJob(t.Context(), h.store(e).ID, api.JobRequest{Method: "quantile"})
 	assert.Contains(t, problemOf(t, err).Detail, "needs CpG islands")
 	joined := h.upload(append(h.parts(e), file("probes", "probes.tsv", probes))...)
@@ -78,4 +80,30 @@ func TestProbesFileAndBED(t *testing.T) {
 	assert.Equal(t, want.String(), scoreAndDirection.ReplaceAllString(h.get(job.Tables["loci"].URL+"?format=bed"), "\n"))
 	assert.Equal(t, http.StatusUnprocessableEntity, h.send(http.MethodGet, job.Tables["effects"].URL+"?format=bed", "").status)
 	assert.Len(t, parseTSV(t, h.get(job.Tables["effects"].URL+"?format=tsv&filter=island=cgi00007&sort=-sample")), 8)
+}
+
+func TestQuantileWithADesign(t *testing.T) {
+	h := start(t)
+	design := simulate.Islands{Seed: 1, Islands: 400, Samples: 12, Hyper: 0.1, CaseOnly: 0.05, Artefacts: simulate.Artefacts{Patient: 0.4}}
+	simulation, err := design.Simulate()
+	require.NoError(t, err)
+	e := h.store(simulation.Experiment)
+
+	job := h.run(e, "quantile", params{"baseline": simulate.Baseline})
+	assert.Equal(t, []any{"patient"}, job.Params["blocks"])
+	assert.Equal(t, true, job.Params["copy_number"])
+	assert.Regexp(t, `^[1-9]\d* of the 400 tested CpG islands differ between sensitive and resistant`, job.Findings[0])
+	assert.Contains(t, job.Findings[1], "false")
+	calls := h.rows(job, "calls")
+	require.NotEmpty(t, calls)
+	assert.Len(t, calls[0]["samples"], 12)
+
+	ofGene := parseTSV(t, h.get(job.Tables["effects"].URL+"?format=tsv&filter=gene=gene00007"))
+	assert.Equal(t, slices.Repeat([]string{"CGI00007"}, 12), column(ofGene, "island"))
+
+	again := h.run(e, "quantile", job.Params)
+	assert.Equal(t, h.get(job.Tables["differential"].URL+"?format=tsv"), h.get(again.Tables["differential"].URL+"?format=tsv"))
+
+	_, err = h.RunJob(t.Context(), e.ID, api.JobRequest{Method: "quantile", Params: params{"covariates": []any{"patient"}}})
+	assert.Contains(t, problemOf(t, err).Detail, "patient")
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"dmh/internal/experiment"
@@ -11,14 +12,17 @@ import (
 	"dmh/internal/testing/methodtest"
 )
 
-// furtherDesigns were written after the method was fixed, and it was not changed for them.
-// Each has islands for both lists. Some distort the simulation in ways that it knows nothing of.
-var furtherDesigns = []struct {
+// furtherDesign has islands for both lists. It may distort the simulation in a way that the
+// simulator knows nothing of.
+type furtherDesign struct {
 	name    string
 	design  simulate.Islands
 	distort func(e *experiment.Experiment, random *rand.Rand)
 	params  methodtest.Params
-}{{
+}
+
+// seenDesigns were known while the method could still change, so they prove less than unseenDesigns.
+var seenDesigns = []furtherDesign{{
 	name: "unequal-classes",
 	design: simulate.Islands{
 		Islands: 7000, Samples: 23, Cases: 5, Hyper: 0.06, Hypo: 0.06, CaseOnly: 0.04, Missing: 0.08,
@@ -87,11 +91,81 @@ var furtherDesigns = []struct {
 	},
 }}
 
+// unseenDesigns were written after the method was fixed. Whoever changes the method moves them
+// to seenDesigns, and writes new ones.
+var unseenDesigns = []furtherDesign{{
+	name: "three-against-nine",
+	design: simulate.Islands{
+		Islands: 14_000, Samples: 12, Cases: 3, Hyper: 0.05, Hypo: 0.1, Differential: 0.04, NoiseDF: 4, Missing: 0.03,
+		Artefacts: simulate.Artefacts{Bias: 0.18, BiasDF: 6, Segments: 150},
+	},
+}, {
+	name: "large-cohort",
+	design: simulate.Islands{
+		Islands: 3000, Samples: 110, Cases: 35, Hyper: 0.12, Hypo: 0.05, CaseOnly: 0.06, CaseChance: 0.3, NoiseDF: 12,
+		Chance: simulate.Uniform{Low: 0.03, Width: 0.4}, Artefacts: simulate.Artefacts{Bias: 0.1, Batch: 0.12, Neighbours: 0.2},
+	},
+}, {
+	name: "dense-tiling",
+	design: simulate.Islands{
+		Islands: 2500, Samples: 10, Probes: 28, Hyper: 0.09, Hypo: 0.03, CaseOnly: 0.07, Shift: simulate.Uniform{Low: 0.2, Width: 0.6},
+		Artefacts: simulate.Artefacts{Neighbours: 0.6, ProbeNoise: 0.25},
+	},
+}, {
+	name: "sparse-with-gaps",
+	design: simulate.Islands{
+		Islands: 12_000, Samples: 28, Probes: 3, Hyper: 0.18, Hypo: 0.02, CaseOnly: 0.03, Missing: 0.35, NoiseDF: 3.2,
+		Shift: simulate.Uniform{Low: 0.6, Width: 1.2},
+	},
+}, {
+	name: "pairs-with-loss",
+	design: simulate.Islands{
+		Islands: 6000, Samples: 32, Hyper: 0.04, Hypo: 0.12, Differential: 0.08, Raised: 0.03, Missing: 0.05,
+		Artefacts: simulate.Artefacts{Patient: 0.25, CaseNoise: 1.3, Segments: 500, Bias: 0.1},
+	},
+	params: methodtest.Params{"tau": 0.2},
+}, {
+	name:   "three-bad-arrays",
+	design: simulate.Islands{Islands: 7000, Samples: 18, Hyper: 0.07, Hypo: 0.07, CaseOnly: 0.05},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		mapRatios(e, func(sample, _ int, ratio float64) float64 {
+			if sample >= 15 {
+				ratio += 0.8 * random.NormFloat64()
+			}
+			return ratio
+		})
+	},
+}, {
+	name:   "waves",
+	design: simulate.Islands{Islands: 7000, Samples: 22, Hyper: 0.1, Hypo: 0.03, CaseOnly: 0.05},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		for s := range e.Samples {
+			period := 300 + 1500*random.Float64() // in probes
+			height := 0.15 * random.Float64()
+			for row := range ratiosOf(e, s) {
+				ratiosOf(e, s)[row] += height * math.Sin(2*math.Pi*float64(row)/period)
+			}
+		}
+	},
+}, {
+	name:   "cross-hybridising-probes",
+	design: simulate.Islands{Islands: 7000, Samples: 26, Hyper: 0.06, Hypo: 0.06, CaseOnly: 0.04},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		effects := make([]float64, len(e.Probes.Names))
+		for row := range effects {
+			if random.Float64() < 0.04 {
+				effects[row] = random.NormFloat64()
+			}
+		}
+		mapRatios(e, func(_, row int, ratio float64) float64 { return 2 * math.Tanh((ratio+effects[row])/2) })
+	},
+}}
+
 func TestTrialsOfFurtherDesigns(t *testing.T) {
 	if !*fullTrial {
 		t.Skip("run with -trial")
 	}
-	for _, further := range furtherDesigns {
+	for _, further := range slices.Concat(unseenDesigns, seenDesigns) {
 		given := methodtest.Params{"baseline": simulate.Baseline}
 		maps.Copy(given, further.params)
 		var loci, differential tally

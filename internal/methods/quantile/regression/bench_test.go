@@ -28,7 +28,8 @@ func BenchmarkFitOnOneCore(b *testing.B) {
 	simulation, err := design.Simulate()
 	require.NoError(b, err)
 	e := simulation.Experiment
-	ratios, islands := ratiosOf(e), e.Probes.Islands().Rows
+	ratios := ratiosOf(e)
+	islands := e.Probes.Islands().Rows
 
 	reference.Against(b, reference.TimeR(b, "quantile", reference.SaveTSV(b, e.Wide())), func() {
 		_, err := regression.FitIslands(b.Context(), ratios, islands, regression.Options{Tau: 8500, MinProbes: 2}, func(int) {})
