@@ -107,7 +107,7 @@ func (t TestTable) read(s *Source) figure.Tests {
 		Effects: rows.Numbers("difference"),
 		Called:  AtMost(rows.Numbers(AboutQValue.Name), s.Params.Number(FDRParam)),
 		Name: func(row int) string {
-			return cmp.Or(figure.FirstGenes(rows.Text(experiment.ColumnGene, row)), rows.Text(t.Unit, row))
+			return cmp.Or(figure.FirstGenes(rows.Text(experiment.ColumnGene, row), 1), rows.Text(t.Unit, row))
 		},
 	}
 	trend := figure.Plain(s.Params.Text(TrendParam))

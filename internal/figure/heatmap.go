@@ -129,7 +129,7 @@ func (p Panel) sampleHeader(classes Classes, samples tree, rows int) {
 // heatLimit returns a round size that few of the values pass, at which colours are to be full.
 func heatLimit(columns [][]float64) float64 {
 	sizes := Mapped(stats.AppendPresent(nil, slices.Concat(columns...)), math.Abs)
-	large := stats.Quantile(sizes, 0.95)
+	large := stats.Quantile(sizes, 0.9)
 	for _, limit := range []float64{0.5, 1, 2, 3} {
 		if large <= limit {
 			return limit

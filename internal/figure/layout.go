@@ -11,7 +11,7 @@ const (
 	pageWidth = 17 * vg.Centimeter
 
 	// widestRow is the most that panels may take side by side, and still be read when shrunk to a page.
-	widestRow = 20.5 * vg.Centimeter
+	widestRow = 21.5 * vg.Centimeter
 
 	// The least room for a panel's data.
 	dataWidth    = 4 * vg.Centimeter

@@ -38,12 +38,20 @@ func WithGene(name, gene string) string {
 	if gene == "" || gene == name {
 		return name
 	}
-	return fmt.Sprintf("%s (%s)", FirstGenes(gene), name)
+	return fmt.Sprintf("%s (%s)", FirstGenes(gene, 1), name)
 }
 
-// FirstGenes keeps the first two of a list of genes that semicolons or commas separate.
-func FirstGenes(list string) string {
-	const most = 2
+// LocusTitle names a probe or an island in a title, as in "Probe P000123, MLH1".
+func LocusTitle(kind, name, gene string) string {
+	title := kind + " " + Plain(name)
+	if gene != "" {
+		title += ", " + Plain(FirstGenes(gene, 3))
+	}
+	return title
+}
+
+// FirstGenes keeps the first few of a list of genes that semicolons or commas separate.
+func FirstGenes(list string, most int) string {
 	genes := strings.FieldsFunc(list, func(r rune) bool { return r == ';' || r == ',' })
 	for i, gene := range genes {
 		genes[i] = strings.TrimSpace(gene)

@@ -17,15 +17,16 @@ func (p Panel) Note(x, y float64, words string) {
 	p.Add(&plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{words}, TextStyle: []text.Style{style}})
 }
 
-// Callouts names points that have been drawn, the most important first. A name that finds no
-// free place beside its point is left out.
+// Callouts names points that have been marked, the most important first. A name that finds no
+// place beside its point, clear of all marks and other names, is left out.
 func (p Panel) Callouts(x, y []float64, names []string) {
-	p.Add(callouts{x: x, y: y, names: PlainNames(names)})
+	p.Add(callouts{x: x, y: y, names: PlainNames(names), marked: p.extras.marked})
 }
 
 type callouts struct {
-	x, y  []float64
-	names []string
+	x, y   []float64
+	names  []string
+	marked plotter.XYs
 }
 
 // Plot implements [plot.Plotter].
@@ -33,9 +34,9 @@ func (c callouts) Plot(data draw.Canvas, p *plot.Plot) {
 	style := textStyle(nameSize)
 	style.YAlign = text.YCenter
 	toX, toY := p.Transforms(&data)
-	reach := vg.Point{X: markRadius, Y: markRadius}
+	reach := vg.Point{X: 1.5, Y: 1.5}
 	var taken []vg.Rectangle
-	for _, point := range FinitePoints(c.x, c.y) {
+	for _, point := range c.marked {
 		at := vg.Point{X: toX(point.X), Y: toY(point.Y)}
 		taken = append(taken, vg.Rectangle{Min: at.Sub(reach), Max: at.Add(reach)})
 	}

@@ -22,8 +22,9 @@ type Panel struct {
 // extras is what a panel has beyond gonum's plot.
 type extras struct {
 	legend    legend
-	leastData vg.Point // the room that the data needs, if more than usual
-	dpi       float64  // of clouds
+	marked    plotter.XYs // the points that no callout may hide
+	leastData vg.Point    // the room that the data needs, if more than usual
+	dpi       float64     // of clouds
 }
 
 // NewPanel returns an empty panel with its title and the labels of its axes.
@@ -67,6 +68,7 @@ func (p Panel) Marks(name string, x, y []float64, c color.Color, shape draw.Glyp
 }
 
 func (p Panel) marks(name string, points plotter.XYs, style draw.GlyphStyle) {
+	p.extras.marked = append(p.extras.marked, points...)
 	scatter := &plotter.Scatter{XYs: points, GlyphStyle: style}
 	switch {
 	case len(points) > mostMarks:

@@ -62,10 +62,7 @@ func (m Measure) drawLocus(s *analysis.Source, probe string) []figure.Panel {
 		return nil
 	}
 
-	title := "Probe " + figure.Plain(about.Text(experiment.ColumnProbe, 0))
-	if gene := about.Text(experiment.ColumnGene, 0); gene != "" {
-		title += ", " + figure.Plain(figure.FirstGenes(gene))
-	}
+	title := figure.LocusTitle("Probe", about.Text(experiment.ColumnProbe, 0), about.Text(experiment.ColumnGene, 0))
 	p := figure.NewPanel(title, "", m.Label)
 	s.Classes().BySample(p, func(sample int) []float64 { return columns[sample][:1] })
 	if m.IsScore {

@@ -110,10 +110,10 @@ func drawRates(s *analysis.Source, _ string) []figure.Panel {
 		}
 	}
 	p.Marks("chosen", percentRate(cutoffs, "cr"), percentRate(cutoffs, "ir"), figure.Black, figure.Circle)
-	drawMissingCurves(p, curves, missing)
 
 	consistency, _ := s.Params["consistency_rate"].(float64)
 	inconsistency, _ := s.Params["inconsistency_rate"].(float64)
+	drawMissingCurves(p, curves, missing)
 	p.Vertical("targets", 100*consistency, figure.Black)
 	p.Horizontal("", 100*inconsistency, figure.Black)
 	return []figure.Panel{p}
@@ -128,11 +128,11 @@ func drawMissingCurves(p figure.Panel, curves map[string]rateCurve, missing []st
 		clear(names[last:])
 		names[last] = "other samples"
 	}
-	if len(missing) > 0 {
-		p.Heading("targets missed by")
-	}
 	for i, sample := range missing {
 		x, y := curves[sample].medians()
+		if names[i] != "" {
+			names[i] = "missed the targets: " + names[i]
+		}
 		p.Line(names[i], x, y, colors[min(i, last)], nil)
 	}
 }

@@ -24,12 +24,13 @@ func drawMA(s *analysis.Source, array string) []figure.Panel {
 	}
 
 	const intensityLabel = "mean log2 intensity"
-	left := figure.NewPanel("Array "+figure.Plain(id.String()), intensityLabel, ratioLabel+" as measured")
+	title := "Array " + figure.Plain(id.String())
+	left := figure.NewPanel(title+"\nas measured", intensityLabel, ratioLabel)
 	left.Cloud(brightness, before)
 	x, y := removedTrend(brightness, before, after, left.X.Min, left.X.Max)
 	left.Line("", x, y, figure.Orange, nil)
 
-	right := figure.NewPanel("After loess", intensityLabel, "normalised "+ratioLabel)
+	right := figure.NewPanel(title+"\nafter loess", intensityLabel, ratioLabel)
 	right.Cloud(brightness, after)
 	right.Horizontal("", 0, figure.Orange)
 	figure.ShareY(left, right)

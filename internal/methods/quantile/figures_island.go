@@ -31,10 +31,7 @@ func drawIsland(s *analysis.Source, island string) []figure.Panel {
 		return nil
 	}
 
-	title := "Island " + figure.Plain(island)
-	if gene := cmp.Or(probes.Texts(experiment.ColumnGene)...); gene != "" {
-		title += ", " + figure.Plain(figure.FirstGenes(gene))
-	}
+	title := figure.LocusTitle("Island", island, cmp.Or(probes.Texts(experiment.ColumnGene)...))
 	along := alongIsland(title, probes, ratios, s.Classes())
 
 	bySample := figure.NewPanel("Each sample's probes", "", ratioLabel)
@@ -74,7 +71,7 @@ func alongIsland(title string, probes analysis.Rows, ratios [][]float64, classes
 	}
 	p := figure.NewPanel(title, label, ratioLabel)
 	classes.Profiles(p, x, ratios)
-	p.X.Tick.Marker = figure.RoundTicks{Whole: true, Most: 4}
+	p.X.Tick.Marker = figure.RoundTicks{Whole: true, Most: 6}
 	p.Horizontal("", 0, figure.Grey)
 	return p
 }
