@@ -9,6 +9,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/parallel"
+	"dmh/internal/stats"
 	"dmh/internal/table"
 )
 
@@ -209,15 +210,38 @@ func (f *Finished) computeRatios(ctx context.Context, rows []int) ([][]float64, 
 		study := Study{Cohort: f.Cohort, Params: f.Params, Data: e}
 		return study.Ratios(ctx, NoProgress)
 	}
+	fitted, places := f.thinned(m, rows)
 	columns := make([][]float64, len(f.Samples))
 	err = f.eachSample(ctx, func(sample int, study *Study) error {
+		if fitted != nil {
+			study.Data = study.Data.Pick(fitted)
+		}
 		ratios, err := study.Ratios(ctx, NoProgress)
 		if err == nil {
-			columns[sample] = table.Pick(ratios[0], rows)
+			columns[sample] = table.Pick(ratios[0], places)
 		}
 		return err
 	})
 	return columns, err
+}
+
+// thinned returns the probes to normalise some rows with, or nil for all, and the rows' places
+// among them. Fitting loess to a large array again would take as long as the job did, while a
+// curve from curveProbes of its probes differs by about the width of a drawn line.
+func (f *Finished) thinned(m *measurements, rows []int) (fitted, places []int) {
+	const curveProbes = 30_000
+	isPlainLoess := f.Params.Text(NormalizationParam) == ByLoess && f.Params.Text(BackgroundParam) != string(experiment.Normexp)
+	if !isPlainLoess || len(m.probes.Names) <= 2*curveProbes {
+		return nil, rows
+	}
+	fitted = append(stats.Subset(m.probes.Names, curveProbes), rows...)
+	slices.Sort(fitted)
+	fitted = slices.Compact(fitted)
+	for _, row := range rows {
+		place, _ := slices.BinarySearch(fitted, row)
+		places = append(places, place)
+	}
+	return fitted, places
 }
 
 // ratiosStandAlone reports whether a probe's ratio depends on no other probe.

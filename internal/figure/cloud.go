@@ -95,7 +95,7 @@ func discOffsets(radius float64, width int) []int {
 // shade colours each pixel by the logarithm of its count, and leaves the empty ones clear.
 func (c *cloud) shade(cover []uint16, width, height int) image.Image {
 	const (
-		shades = 15 // With the clear one, a pixel takes half a byte.
+		shades = 16 // With the clear one, too many to pack two to a byte, which image/png does slowly.
 
 		// leastDense keeps a few overlapping points from looking like the heart of a cloud.
 		leastDense = 16

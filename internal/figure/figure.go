@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -44,14 +43,6 @@ type canvas interface {
 	io.WriterTo
 }
 
-// svgRepairs amends what gonum writes. Browsers would keep an image's proportions, and
-// so move a cloud off its axes; and few have the font, whose widths Arial shares.
-var svgRepairs = strings.NewReplacer(
-	"<image ", `<image preserveAspectRatio="none" `,
-	`href="data:image/jpg;`, `href="data:image/png;`,
-	`style="font-family:Liberation Sans`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif`,
-)
-
 // RenderBytes estimates the memory that [Render] takes, from the area of the page.
 func RenderBytes(panels []Panel, format Format) int64 {
 	// A cloud takes three bytes a pixel. A PNG adds the page, and a cloud's copy in full colour.
@@ -70,7 +61,7 @@ func Render(panels []Panel, format Format) ([]byte, error) {
 	cloudDPI := float64(printDPI)
 	switch format {
 	case SVG:
-		page = vgsvg.New(size.X, size.Y)
+		page = &svgCanvas{Canvas: vgsvg.New(size.X, size.Y)}
 	case PNG:
 		page = pngCanvas{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(printDPI))}
 	case PDF:
@@ -92,9 +83,6 @@ func Render(panels []Panel, format Format) ([]byte, error) {
 	var file bytes.Buffer
 	if _, err := page.WriteTo(&file); err != nil {
 		return nil, err
-	}
-	if format == SVG {
-		return []byte(svgRepairs.Replace(file.String())), nil
 	}
 	return file.Bytes(), nil
 }

@@ -54,6 +54,7 @@ const (
 	numberCell CellKind = "number"
 	wordCell   CellKind = "word" // short enough never to be broken
 	textCell   CellKind = "text"
+	placeCell  CellKind = "place" // broken only in a wide table
 )
 
 // Len returns the number of rows that are shown.
@@ -186,7 +187,7 @@ func shortList(text string) string {
 
 // placeColumn joins the columns chrom, start and end as genome browsers take them.
 func placeColumn(rows analysis.Rows) Column {
-	column := Column{Header: "place", Kind: textCell}
+	column := Column{Header: "place", Kind: placeCell}
 	ends := rows.Numbers(experiment.ColumnEnd)
 	for row, start := range rows.Numbers(experiment.ColumnStart) {
 		cell := cmp.Or(rows.Text(experiment.ColumnChrom, row), noValue)

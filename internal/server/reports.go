@@ -13,6 +13,7 @@ import (
 
 	"dmh/internal/analysis"
 	"dmh/internal/figure"
+	"dmh/internal/ingest"
 	"dmh/internal/memory"
 	"dmh/internal/methods"
 	"dmh/internal/report"
@@ -80,13 +81,30 @@ func (s *Server) GetJobFigure(ctx context.Context, request GetJobFigureRequestOb
 		return nil, err
 	}
 
-	lease := s.Memory.Lease()
-	defer lease.Release()
-	image, err := chosen.Render(ctx, s.results(f, lease, 0), subject, format)
-	if errors.Is(err, analysis.ErrUnknown) || errors.Is(err, analysis.ErrNothingToDraw) {
-		return nil, withStatus(http.StatusNotFound, err)
+	write := s.sending(func(lease *memory.Lease) ([]byte, error) {
+		image, err := chosen.Render(ctx, s.results(f, lease, 0), subject, format)
+		if errors.Is(err, analysis.ErrUnknown) || errors.Is(err, analysis.ErrNothingToDraw) {
+			return nil, withStatus(http.StatusNotFound, err)
+		}
+		return image, err
+	})
+	return download{name: f.fileName(chosen.Name, subject), extension: extension, inline: true, write: write}, nil
+}
+
+// sending makes a whole file and then writes it. The file stays on the lease for as long as a
+// slow client takes, but what it took to make the file does not.
+func (s *Server) sending(makeFile func(*memory.Lease) ([]byte, error)) func(io.Writer) error {
+	return func(w io.Writer) error {
+		lease := s.Memory.Lease()
+		defer lease.Release()
+		file, err := makeFile(lease)
+		if err != nil {
+			return err
+		}
+		lease.Shrink(int64(cap(file)))
+		_, err = w.Write(file)
+		return err
 	}
-	return download{name: f.fileName(chosen.Name, subject), extension: extension, inline: true, write: writing(image)}, err
 }
 
 // subjectOf returns what a request wants a figure to show one of, or "".
@@ -111,18 +129,19 @@ func (s *Server) GetJobReport(ctx context.Context, request GetJobReportRequestOb
 	if err != nil {
 		return nil, err
 	}
-	lease := s.Memory.Lease()
-	defer lease.Release()
-	if err := s.reserve(ctx, lease, f.usualReportBytes(), s.Limits.MemoryWait); err != nil {
-		return nil, err
-	}
-	r, err := report.New(ctx, f.reported(), s.results(f, lease, 0))
-	if err != nil {
-		return nil, err
-	}
-	var page bytes.Buffer
-	err = r.WriteHTML(&page)
-	return download{name: f.fileName("report"), extension: "html", inline: true, write: writing(page.Bytes())}, err
+	write := s.sending(func(lease *memory.Lease) ([]byte, error) {
+		if err := s.reserve(ctx, lease, f.usualReportBytes(), s.Limits.MemoryWait); err != nil {
+			return nil, err
+		}
+		r, err := report.New(ctx, f.reported(), s.results(f, lease, 0))
+		if err != nil {
+			return nil, err
+		}
+		var page bytes.Buffer
+		err = r.WriteHTML(&page)
+		return page.Bytes(), err
+	})
+	return download{name: f.fileName("report"), extension: "html", inline: true, write: write}, nil
 }
 
 // usualReportBytes is what a report waits for before it starts. It seldom needs more, so a busy
@@ -174,7 +193,7 @@ func (f finishedJob) reported() report.Job {
 		FinishedAt: *f.job.FinishedAt,
 		Findings:   f.job.Findings,
 		Methods:    f.job.Methods,
-		Warnings:   slices.Concat(f.job.Warnings, f.experiment.Warnings),
+		Warnings:   slices.Concat(f.job.Warnings, ingest.CurrentWarnings(f.experiment.Warnings, f.experiment.Samples)),
 		TableRows:  f.job.TableRows,
 		Experiment: report.Experiment{
 			ID:         f.experiment.ID.String(),
@@ -185,12 +204,5 @@ func (f finishedJob) reported() report.Job {
 			Files:      f.experiment.Files,
 		},
 		Provenance: map[string]any{"job": jobJSON(f.job), "experiment": experimentJSON(f.experiment)},
-	}
-}
-
-func writing(content []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
 	}
 }
