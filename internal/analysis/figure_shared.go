@@ -105,7 +105,7 @@ func (t TestTable) read(s *Source) figure.Tests {
 	tests := figure.Tests{
 		PValues: rows.Numbers("p_value"),
 		Effects: rows.Numbers("difference"),
-		Called:  AtMost(rows.Numbers(AboutQValue.Name), s.Params.Number(FDRParam)),
+		Called:  AtMost(rows.Numbers(AboutQValue.Name), s.FDR()),
 		Name: func(row int) string {
 			return cmp.Or(figure.FirstGenes(rows.Text(experiment.ColumnGene, row), 1), rows.Text(t.Unit, row))
 		},

@@ -63,9 +63,17 @@ func (f *Finished) Number(name string) float64 {
 	return math.NaN()
 }
 
-// SignificantFilter selects the rows of a table whose q-value is within the job's false discovery rate.
+// FDR returns the greatest q-value of a finding: the job's parameter fdr, or its default if the method has none.
+func (f *Finished) FDR() float64 {
+	if f.Params.Has(FDRParam) {
+		return f.Params.Number(FDRParam)
+	}
+	return valueAs[float64](FDRParam.Default)
+}
+
+// SignificantFilter selects the rows of a table whose q-value is at most [Finished.FDR].
 func (f *Finished) SignificantFilter() string {
-	return fmt.Sprintf("%s<=%g", AboutQValue.Name, f.Params.Number(FDRParam))
+	return fmt.Sprintf("%s<=%g", AboutQValue.Name, f.FDR())
 }
 
 // reserve waits for more memory. Whether or not it fails, the bytes count until they are released.

@@ -9,7 +9,6 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/parallel"
-	"dmh/internal/stats"
 	"dmh/internal/table"
 )
 
@@ -17,7 +16,7 @@ import (
 // sample or a few probes, and should not cost the memory of the job itself.
 
 // sampleCopies is how many times over a sample's measurements are held while it is normalised.
-const sampleCopies = 3
+const sampleCopies = 4
 
 // measurements is the experiment's wide table, with what must be known of every probe to use it.
 type measurements struct {
@@ -210,38 +209,17 @@ func (f *Finished) computeRatios(ctx context.Context, rows []int) ([][]float64, 
 		study := Study{Cohort: f.Cohort, Params: f.Params, Data: e}
 		return study.Ratios(ctx, NoProgress)
 	}
-	fitted, places := f.thinned(m, rows)
+	// Any other ratio depends on its whole array, so each sample is normalised again as the job did it.
+	normalizers := sync.Pool{New: func() any { return new(normalizer) }}
 	columns := make([][]float64, len(f.Samples))
 	err = f.eachSample(ctx, func(sample int, study *Study) error {
-		if fitted != nil {
-			study.Data = study.Data.Pick(fitted)
-		}
-		ratios, err := study.Ratios(ctx, NoProgress)
-		if err == nil {
-			columns[sample] = table.Pick(ratios[0], places)
-		}
+		n, _ := normalizers.Get().(*normalizer)
+		defer normalizers.Put(n)
+		ratios, err := study.sampleRatios(study.Samples[0], n)
+		columns[sample] = table.Pick(ratios, rows)
 		return err
 	})
 	return columns, err
-}
-
-// thinned returns the probes to normalise some rows with, or nil for all, and the rows' places
-// among them. Fitting loess to a large array again would take as long as the job did, while a
-// curve from curveProbes of its probes differs by about the width of a drawn line.
-func (f *Finished) thinned(m *measurements, rows []int) (fitted, places []int) {
-	const curveProbes = 30_000
-	isPlainLoess := f.Params.Text(NormalizationParam) == ByLoess && f.Params.Text(BackgroundParam) != string(experiment.Normexp)
-	if !isPlainLoess || len(m.probes.Names) <= 2*curveProbes {
-		return nil, rows
-	}
-	fitted = append(stats.Subset(m.probes.Names, curveProbes), rows...)
-	slices.Sort(fitted)
-	fitted = slices.Compact(fitted)
-	for _, row := range rows {
-		place, _ := slices.BinarySearch(fitted, row)
-		places = append(places, place)
-	}
-	return fitted, places
 }
 
 // ratiosStandAlone reports whether a probe's ratio depends on no other probe.

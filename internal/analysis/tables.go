@@ -36,7 +36,7 @@ type TableInfo struct {
 	Leads bool
 
 	// Significant, if set, says that only some rows of a main table are findings: those whose
-	// q_value is at most the job's parameter fdr. The report lists no others.
+	// q_value is at most [Finished.FDR]. The report lists no others.
 	Significant bool
 }
 

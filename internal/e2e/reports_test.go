@@ -157,3 +157,33 @@ func TestASampleOutsideBothClassesIsLeftOutOfTheFiguresToo(t *testing.T) {
 	assert.Contains(t, h.get(jobPath(job)+"/report"), "take no part in the comparison: S01")
 	assert.NotEmpty(t, h.get(jobPath(job)+"/archive"))
 }
+
+func TestAQuantileJobShowsWhatWasAskedFor(t *testing.T) {
+	h := start(t)
+	simulation, err := simulate.Islands{Seed: 2, Islands: 400, Samples: 16, Hyper: 0.1, Differential: 0.1}.Simulate()
+	require.NoError(t, err)
+	e := h.store(simulation.Experiment)
+
+	untested := h.run(e, "quantile", params{"tau": 0.9995})
+	assert.NotContains(t, untested.Figures, "volcano")
+	assert.NotContains(t, untested.Figures, "ma")
+	assert.Contains(t, h.get(jobPath(untested)+"/report"), "<dt>tau:</dt> <dd>0.9995</dd>")
+
+	job := h.run(e, "quantile", params{"baseline": "sensitive"})
+	assert.Subset(t, job.Figures, []string{"volcano", "genome", "heatmap", "island"})
+	tests := parseTSV(t, h.tsv(job, "differential"))
+	best := tests[0]
+	_, report, _ := strings.Cut(h.get(jobPath(job)+"/report"), "Table differential")
+	listed, _, found := strings.Cut(report, "Table loci")
+	require.True(t, found)
+	assert.Contains(t, listed, best["island"])
+	assert.EqualValues(t, job.Summary["differential_loci"], strings.Count(listed, "<tr><td"))
+
+	island := svgTexts(t, h.get(jobPath(job)+"/plots/island.svg"))
+	assert.Contains(t, island, "Island "+best["island"]+", "+best["gene"])
+	assert.Contains(t, island, "position on chromosome "+strings.TrimPrefix(best["chrom"], "chr"))
+
+	pdf := h.send(http.MethodGet, jobPath(job)+"/plots/island.pdf?island="+best["island"], "")
+	assert.True(t, strings.HasPrefix(pdf.body, "%PDF"))
+	assert.Contains(t, pdf.header.Get("Content-Disposition"), "_island_"+best["island"]+".pdf")
+}

@@ -157,7 +157,7 @@ func (c Classes) BySample(p Panel, values func(sample int) []float64) []string {
 		y := values(sample)
 		style := draw.GlyphStyle{Color: colors[sample], Radius: 3, Shape: Circle}
 		if len(y) > 1 {
-			style.Radius = 1.6
+			style.Radius = smallRadius
 		}
 		p.marks("", FinitePoints(slices.Repeat([]float64{float64(place)}, len(y)), y), style)
 	}
@@ -218,6 +218,11 @@ func (p Panel) signed(where string, effects, x, y []float64) {
 			less = append(less, i)
 		}
 	}
-	p.Marks(fmt.Sprintf("more methylated %s (%d)", where, len(more)), table.Pick(x, more), table.Pick(y, more), Vermilion, Triangle)
-	p.Marks(fmt.Sprintf("less methylated %s (%d)", where, len(less)), table.Pick(x, less), table.Pick(y, less), Blue, Circle)
+	mark := func(words string, rows []int, c color.Color, shape draw.GlyphDrawer) {
+		points := FinitePoints(table.Pick(x, rows), table.Pick(y, rows))
+		name := fmt.Sprintf("%s %s (%d)", words, where, len(rows))
+		p.marks(name, points, draw.GlyphStyle{Color: c, Radius: radiusFor(len(effects)), Shape: shape})
+	}
+	mark("more methylated", more, Vermilion, Triangle)
+	mark("less methylated", less, Blue, Circle)
 }

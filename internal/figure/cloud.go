@@ -17,8 +17,9 @@ const (
 	// drawing programs choke on, so they become a picture at the resolution of print.
 	mostMarks = 1500
 
-	markRadius = 2.2
-	dotRadius  = 0.85 // of a point in a cloud
+	markRadius  = 2.2
+	smallRadius = 1.4
+	dotRadius   = 0.85 // of a point in a cloud
 )
 
 // cloud draws any number of points as one picture, which is darker where more of them overlap.
@@ -38,7 +39,7 @@ func (p Panel) Cloud(x, y []float64) {
 func (p Panel) cloud(points plotter.XYs, sparse, dense color.RGBA) {
 	radius := vg.Length(dotRadius)
 	if len(points) <= mostMarks {
-		radius = 1.5
+		radius = smallRadius
 	}
 	if len(points) > 0 {
 		p.Add(&cloud{XYs: points, sparse: blend(sparse, dense, 0.15), dense: dense, radius: radius, extras: p.extras})

@@ -34,7 +34,7 @@ func (c callouts) Plot(data draw.Canvas, p *plot.Plot) {
 	style := textStyle(nameSize)
 	style.YAlign = text.YCenter
 	toX, toY := p.Transforms(&data)
-	reach := vg.Point{X: 1.5, Y: 1.5}
+	reach := vg.Point{X: smallRadius, Y: smallRadius}
 	var taken []vg.Rectangle
 	for _, point := range c.marked {
 		at := vg.Point{X: toX(point.X), Y: toY(point.Y)}

@@ -64,7 +64,15 @@ func FinitePoints(x, y []float64) plotter.XYs {
 
 // Marks draws points that should stand out. Very many become smaller dots, whatever their shape.
 func (p Panel) Marks(name string, x, y []float64, c color.Color, shape draw.GlyphDrawer) {
-	p.marks(name, FinitePoints(x, y), draw.GlyphStyle{Color: c, Radius: markRadius, Shape: shape})
+	p.marks(name, FinitePoints(x, y), draw.GlyphStyle{Color: c, Radius: radiusFor(len(x)), Shape: shape})
+}
+
+// radiusFor makes marks smaller where there are many.
+func radiusFor(marks int) vg.Length {
+	if marks > mostMarks/5 {
+		return smallRadius
+	}
+	return markRadius
 }
 
 func (p Panel) marks(name string, points plotter.XYs, style draw.GlyphStyle) {
@@ -74,10 +82,7 @@ func (p Panel) marks(name string, points plotter.XYs, style draw.GlyphStyle) {
 	case len(points) > mostMarks:
 		scatter.Shape = Circle
 		own, _ := color.RGBAModel.Convert(style.Color).(color.RGBA)
-		p.Add(&cloud{XYs: points, sparse: own, dense: blend(own, Black, 0.4), radius: 1.2, extras: p.extras})
-	case len(points) > mostMarks/5:
-		scatter.Radius = min(style.Radius, 1.5)
-		p.Add(scatter)
+		p.Add(&cloud{XYs: points, sparse: own, dense: blend(own, Black, 0.4), radius: smallRadius, extras: p.extras})
 	case len(points) > 0:
 		p.Add(scatter)
 	}

@@ -42,6 +42,7 @@ type Excerpt struct {
 // Column is the shown part of one.
 type Column struct {
 	Header string
+	Group  string // set if a user gave the header, which may then be long
 	Kind   CellKind
 	Cells  []string
 }
@@ -94,7 +95,7 @@ func readExcerpt(ctx context.Context, info analysis.TableInfo, results *analysis
 	var filters []string
 	if info.Significant {
 		filters = append(filters, results.SignificantFilter())
-		excerpt.FDR = inFull(results.Params.Number(analysis.FDRParam))
+		excerpt.FDR = inFull(results.FDR())
 	}
 	query, err := table.ParseQuery(stored.Fields, filters, "")
 	if err != nil {
@@ -120,7 +121,9 @@ func (e *Excerpt) addColumns(rows analysis.Rows, described []analysis.ColumnInfo
 		case column.Group != "" && len(rows.Group(column.Group)) > mostInGroup:
 			e.LeftOut = withoutRepeats(append(e.LeftOut, words(column.Group)))
 		case column.Group != "":
-			e.add(shownColumn(column.Name, column.Values), words(column.Group)+" (a column each)", info.Description)
+			shown := shownColumn(column.Name, column.Values)
+			shown.Group = column.Group
+			e.add(shown, words(column.Group)+" (a column each)", info.Description)
 		case isPlaced && column.Name == experiment.ColumnChrom:
 			e.add(placeColumn(rows), "place", "The chromosome, and the first and last base.")
 		case isPlaced && (column.Name == experiment.ColumnStart || column.Name == experiment.ColumnEnd):

@@ -18,7 +18,8 @@ func figures() []analysis.Figure {
 		Caption: "The normalised log2 ratios of one CpG island's probes, before any correction for copy number; higher values mean more " +
 			"methylation. The first panel follows each sample along the island, with the mean of each group in bold. The second shows each " +
 			"sample's probes and its fitted effect: the upper quantile of its ratios (the lower, for hypomethylation) once each probe's " +
-			"own effect is removed. Noise alone moves that quantile, so on a large island an unchanged sample may count towards the score.",
+			"own effect is removed. Noise alone moves that quantile, so on a large island an unchanged sample may count towards the score. " +
+			"If the island was called, triangles mark the samples that more likely than not have the change.",
 	}, {
 		Name: "size", Title: "Score and z by island size", Draw: drawSize, Applies: hasFits,
 		Caption: "The score of Sun et al. (2011) rises with an island's number of probes whether or not it is methylated. " +
@@ -50,6 +51,11 @@ func hasDifferences(job *analysis.Finished) bool {
 // hasSampleMeans is false of the first release's jobs, whose table differential has no column per sample.
 func hasSampleMeans(job *analysis.Finished) bool {
 	return hasDifferences(job) && job.Summary["test"] != nil
+}
+
+// hasCalls is false of the first release's jobs, which had neither that table nor this key.
+func hasCalls(job *analysis.Finished) bool {
+	return job.Summary["copy_number_corrected"] != nil
 }
 
 func correctedCopyNumber(job *analysis.Finished) bool {

@@ -26,7 +26,11 @@ func drawIsland(s *analysis.Source, island string) []figure.Panel {
 	rows := analysis.Where(islands, func(name string) bool { return name == island })
 	probes := s.Annotation(rows)
 	ratios := s.RatiosAt(rows)
-	effects := effectsOn(s, island)
+	effects := rowsOn(s, effectsTable, island)
+	var calls analysis.Rows
+	if hasCalls(s.Finished) {
+		calls = rowsOn(s, callsTable, island)
+	}
 	if s.Failed() {
 		return nil
 	}
@@ -36,6 +40,7 @@ func drawIsland(s *analysis.Source, island string) []figure.Panel {
 
 	bySample := figure.NewPanel("Each sample's probes", "", ratioLabel)
 	order := s.Classes().BySample(bySample, func(sample int) []float64 { return ratios[sample] })
+	markCalls(bySample, calls, order)
 	markEffects(s, bySample, effects, order)
 	return []figure.Panel{along, bySample}
 }
@@ -95,13 +100,29 @@ func probeMiddles(probes analysis.Rows) []float64 {
 	return middles
 }
 
-// effectsOn returns an island's rows of the table effects.
-func effectsOn(s *analysis.Source, island string) analysis.Rows {
+// rowsOn returns an island's rows of a table that has at most one for each sample.
+func rowsOn(s *analysis.Source, name, island string) analysis.Rows {
 	// A filter also passes names that differ only in letter case.
 	const spellings = 4
-	effects := s.Top(effectsTable, spellings*len(s.Samples), experiment.ColumnIsland+"="+island)
-	exact := analysis.Where(effects.Texts(experiment.ColumnIsland), func(name string) bool { return name == island })
-	return analysis.Rows{Table: effects.Pick(exact)}
+	rows := s.Top(name, spellings*len(s.Samples), experiment.ColumnIsland+"="+island)
+	exact := analysis.Where(rows.Texts(experiment.ColumnIsland), func(name string) bool { return name == island })
+	return analysis.Rows{Table: rows.Pick(exact)}
+}
+
+// markCalls puts a mark above each sample that more likely than not has a locus's change.
+func markCalls(p figure.Panel, calls analysis.Rows, names []string) {
+	if calls.Len() == 0 {
+		return
+	}
+	var x []float64
+	for place, name := range names {
+		chances := table.Floats(calls.Values(analysis.SamplesGroup, name))
+		if len(chances) > 0 && chances[0] > 0.5 {
+			x = append(x, float64(place))
+		}
+	}
+	above := p.Y.Max + 0.06*(p.Y.Max-p.Y.Min)
+	p.Marks(fmt.Sprintf("sample called (%d)", len(x)), x, slices.Repeat([]float64{above}, len(x)), figure.Black, figure.Triangle)
 }
 
 // markEffects adds each sample's fitted effect at its place among some names.
