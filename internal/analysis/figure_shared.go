@@ -126,11 +126,11 @@ func (t TestTable) read(s *Source) figure.Tests {
 }
 
 func testTitle(s *Source) string {
-	if factor := s.Params.Text(FactorParam); factor != "" {
-		return "Differences by " + figure.Plain(factor)
-	}
-	if trend := s.Params.Text(TrendParam); trend != "" {
-		return "Trend with " + figure.Plain(trend)
+	switch {
+	case s.Params.Text(FactorParam) != "":
+		return "Differences by " + figure.Plain(s.Params.Text(FactorParam))
+	case s.Params.Text(TrendParam) != "":
+		return "Trend with " + figure.Plain(s.Params.Text(TrendParam))
 	}
 	return figure.Plain(s.CaseClass) + " against " + figure.Plain(s.BaselineClass)
 }

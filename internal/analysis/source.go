@@ -101,7 +101,8 @@ func (s *Source) ArrayNames() []string {
 
 // Classes colours the samples by what the job tested: its factor, its trend, or else their classes.
 func (s *Source) Classes() figure.Classes {
-	if trend := s.Params.Text(TrendParam); trend != "" {
+	trend := s.Params.Text(TrendParam)
+	if trend != "" {
 		classes := s.groupedBy(trend)
 		classes.Trend = numbersIn(classes.Of)
 		return classes

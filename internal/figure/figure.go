@@ -73,7 +73,7 @@ func Render(panels []Panel, format Format) ([]byte, error) {
 
 	whole := draw.New(page)
 	whole.SetColor(white)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	for i, panel := range panels {
 		panel.extras.dpi = cloudDPI
 		place := draw.Canvas{Canvas: page, Rectangle: places[i]}

@@ -42,7 +42,7 @@ func TestAPNGHas300DotsAnInchAndSaysSo(t *testing.T) {
 // inflateStreams returns the content of all of a PDF's compressed streams.
 func inflateStreams(pdf []byte) []byte {
 	var content bytes.Buffer
-	for _, stream := range bytes.Split(pdf, []byte("stream\n")) {
+	for stream := range bytes.SplitSeq(pdf, []byte("stream\n")) {
 		reader, err := zlib.NewReader(bytes.NewReader(stream))
 		if err == nil {
 			_, _ = io.Copy(&content, reader)

@@ -88,7 +88,8 @@ func (s *Server) GetJobFigure(ctx context.Context, request GetJobFigureRequestOb
 		}
 		return image, err
 	})
-	return download{name: f.fileName(chosen.Name, subject), extension: extension, inline: true, write: write}, nil
+	inline := format != figure.PDF // Browsers will not show a PDF under the sandbox that every download has.
+	return download{name: f.fileName(chosen.Name, subject), extension: extension, inline: inline, write: write}, nil
 }
 
 // sending makes a whole file and then writes it. The file stays on the lease for as long as a

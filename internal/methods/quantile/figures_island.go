@@ -50,7 +50,8 @@ func bestIsland(s *analysis.Source) string {
 	if hasDifferences(s.Finished) {
 		return s.Top(differentialTable, 1).Text(experiment.ColumnIsland, 0)
 	}
-	if loci := s.Top(analysis.LociTable, 1); loci.Len() > 0 {
+	loci := s.Top(analysis.LociTable, 1)
+	if loci.Len() > 0 {
 		return loci.Text(experiment.ColumnIsland, 0)
 	}
 	s.Need(hasFits(s.Finished), "no island was fitted")

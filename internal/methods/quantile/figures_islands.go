@@ -21,7 +21,8 @@ func drawHeatmap(s *analysis.Source, _ string) []figure.Panel {
 	classes := s.Classes()
 	var shown []int // A sample that took no part in the test may have no column.
 	for i, sample := range s.Samples {
-		if values := best.Values(analysis.SamplesGroup, sample.Name); values != nil {
+		values := best.Values(analysis.SamplesGroup, sample.Name)
+		if values != nil {
 			shown = append(shown, i)
 			heatmap.Columns = append(heatmap.Columns, table.Floats(values))
 		}
