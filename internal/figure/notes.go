@@ -35,6 +35,7 @@ func (c callouts) Plot(data draw.Canvas, p *plot.Plot) {
 	style.YAlign = text.YCenter
 	toX, toY := p.Transforms(&data)
 	reach := vg.Point{X: smallRadius, Y: smallRadius}
+	overhang := vg.Point{Y: nameSize/2 + 1} // lets the highest and the lowest point be named
 	var taken []vg.Rectangle
 	for _, point := range c.marked {
 		at := vg.Point{X: toX(point.X), Y: toY(point.Y)}
@@ -47,7 +48,8 @@ func (c callouts) Plot(data draw.Canvas, p *plot.Plot) {
 		size := vg.Point{X: textWidth(style, name), Y: nameSize}
 		for _, box := range placesBeside(vg.Point{X: toX(c.x[i]), Y: toY(c.y[i])}, size) {
 			collides := slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) })
-			if collides || !data.ContainsX(box.Min.X) || !data.ContainsX(box.Max.X) {
+			isInside := data.Contains(box.Min.Add(overhang)) && data.Contains(box.Max.Sub(overhang))
+			if collides || !isInside {
 				continue
 			}
 			data.FillText(style, vg.Point{X: box.Min.X, Y: box.Min.Y + size.Y/2 + 1}, name)

@@ -22,7 +22,7 @@ func figures() []analysis.Figure {
 	}, {
 		Name: "correlations", Title: "Correlations between samples", Draw: drawCorrelations, Applies: hasComponents,
 		Caption: "Pearson's correlation between the normalised log2 ratios of each two samples, clustered by average linkage. " +
-			"The top bar shows each sample's class. A pale cross is a sample unlike the rest, " +
+			"The top bar shows each sample's class, and the diagonal is left blank. A pale cross is a sample unlike the rest, " +
 			"and a lone dark cell may be one sample under two names.",
 	}, {
 		Name: "densities", Title: "Ratios before and after normalisation", Draw: drawDensities,
