@@ -46,9 +46,10 @@ type Drawing struct {
 	SVG    []byte
 }
 
-// URL holds the whole image. As an image, an SVG can run nothing.
-func (d Drawing) URL() template.URL {
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(d.SVG))
+// Source is an attribute that holds the whole image. As an image, an SVG can run nothing. Base 64
+// needs no escaping, which would be slow on so much text.
+func (d Drawing) Source() template.HTMLAttr {
+	return template.HTMLAttr(`src="data:image/svg+xml;base64,` + base64.StdEncoding.EncodeToString(d.SVG) + `"`)
 }
 
 // New draws the figures, describes the arrays and reads the top of the main tables, on all cores.
@@ -122,7 +123,7 @@ func withoutRepeats(texts []string) []string {
 
 // Bytes estimates the memory that it takes to hold the report and to write it.
 func (r *Report) Bytes() int64 {
-	const copies = 4 // as SVG, in base 64, and escaped
+	const copies = 4 // as SVG, and a few times over in base 64
 	var bytes int64
 	for _, drawing := range r.Figures {
 		bytes += copies * int64(len(drawing.SVG))

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -130,6 +131,7 @@ func TestOnlyFiguresWithSomethingToShowAreNumbered(t *testing.T) {
 	r, html := madeUpReport(t, 2, 10, nil)
 	assert.Len(t, r.Figures, 1)
 	assert.Contains(t, html, "Figure 1. The one figure.")
+	assert.Contains(t, html, `<img src="data:image/svg+xml;base64,`+base64.StdEncoding.EncodeToString(r.Figures[0].SVG)+`"`)
 }
 
 func TestALargeArrayIsDescribedFromProbesAllOverIt(t *testing.T) {
