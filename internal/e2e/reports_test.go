@@ -75,7 +75,7 @@ func TestEveryMethodsFiguresReportAndArchiveKeepNamesAsText(t *testing.T) {
 		e := digestion
 		given := params{"baseline": hostile + "sensitive"}
 		switch method.Name {
-		case "quantile", "linear":
+		case "quantile":
 			e = islands
 		case "quantile-sweep":
 			e = islands

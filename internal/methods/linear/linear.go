@@ -76,8 +76,10 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	if o.tested() == 0 {
 		return analysis.Result{}, errors.New("no probe has values in enough samples to be tested; see the quality check for arrays that failed")
 	}
+	summary := o.summary()
+	summary[analysis.CoordinatesKey] = study.HasCoordinates()
 	return analysis.Result{
-		Summary:  o.summary(),
+		Summary:  summary,
 		Warnings: append(study.OffsetWarnings(ratios), o.warnings()...),
 		Tables:   o.tables(study.Data.Probes),
 		Findings: o.findings(study),
