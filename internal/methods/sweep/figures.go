@@ -82,7 +82,6 @@ func measurePanel(evaluation, rule analysis.Rows, column, label string) figure.P
 
 // bestQuantiles returns those whose mean AUC over the cut-offs is the highest, with that mean.
 func bestQuantiles(evaluation analysis.Rows) (taus, means []float64) {
-	const rounding = 1e-12 // by which equal means may differ
 	all, rowsOf := rowsBy(evaluation.Numbers("tau"))
 	highest := math.Inf(-1)
 	for _, tau := range all {
@@ -92,7 +91,7 @@ func bestQuantiles(evaluation analysis.Rows) (taus, means []float64) {
 			highest = mean
 		}
 	}
-	best := analysis.Where(means, func(mean float64) bool { return mean >= highest-rounding })
+	best := analysis.Where(means, func(mean float64) bool { return mean >= highest-aucTolerance })
 	return table.Pick(all, best), table.Pick(means, best)
 }
 
