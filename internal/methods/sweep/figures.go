@@ -54,6 +54,8 @@ func drawSweep(s *analysis.Source, _ string) []figure.Panel {
 		best = fmt.Sprintf("%d tie for the best mean AUC", len(taus))
 	}
 	auc.Marks(best, taus, means, figure.Vermilion, figure.OpenSquare)
+	auc.Y.Min = min(auc.Y.Min, 0.5) // from chance to perfect, so that a near tie looks like one
+	auc.Y.Max = 1
 	return figure.ShareLegend(auc, difference, t)
 }
 
