@@ -41,7 +41,7 @@ func (o *outcome) compare(ctx context.Context) error {
 		Pool:     pool,
 		Model:    o.design.Model,
 		Weighted: o.study.Params.Bool(analysis.SampleWeightsParam),
-		Cautious: len(o.calls.SharedPatterns) > 0,
+		Cautious: o.isCautious(),
 	})
 	if err != nil {
 		return err
@@ -59,6 +59,11 @@ func (o *outcome) compare(ctx context.Context) error {
 	c.differing = analysis.AtMost(c.QValues, o.fdr())
 	o.comparison = c
 	return err
+}
+
+// isCautious reports whether the samples differ in ways that are neither noise nor in the model.
+func (o *outcome) isCautious() bool {
+	return len(o.calls.SharedPatterns) > 0 || o.calls.UnequalRanges
 }
 
 // rising counts the differing islands whose difference or slope is positive.

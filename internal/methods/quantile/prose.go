@@ -64,8 +64,8 @@ func (o *outcome) differentialProse() string {
 	weights := ""
 	if o.comparison.Weights != nil {
 		weights = "Each sample was weighted by its precision, estimated by REML (Ritchie et al., 2006)."
-		if len(o.calls.SharedPatterns) > 0 {
-			weights += " Since samples shared variation that the model lacked, the weaker of each test with and without weights was used."
+		if o.isCautious() {
+			weights += " Since samples differed in ways that the model lacked, the weaker of each test with and without weights was used."
 		}
 	}
 	return analysis.Paragraph(

@@ -13,13 +13,8 @@ import (
 	"dmh/internal/stats/linmod"
 )
 
-const (
-	// Window is the number of adjacent probes in a part of an island.
-	Window = 3
-
-	// surveyedIslands is the most islands that the samples' weights and offsets are estimated from.
-	surveyedIslands = 15_000
-)
+// surveyedIslands is the most islands that the samples' weights and offsets are estimated from.
+const surveyedIslands = 15_000
 
 // Design says what is tested.
 type Design struct {
@@ -80,20 +75,15 @@ func Test(ctx context.Context, ratios centred.Ratios, islands []int, focused [][
 	if err != nil {
 		return Result{}, err
 	}
-	windows, starts, err := windowMeans(ctx, ratios, islands)
-	if err != nil {
-		return Result{}, err
-	}
-	parts, err := t.test(ctx, windows, linmod.Options{})
+	windows, err := t.testWindows(ctx, ratios, islands)
 	if err != nil {
 		return Result{}, err
 	}
 
 	result := Result{Coefficients: whole.Coefficients, Statistics: whole.Statistics, Weights: t.Model.Weights, Offsets: t.offsets}
 	for k, i := range islands {
-		windowPValues := parts.PValues[starts[k]:starts[k+1]]
-		result.PValues = append(result.PValues, combine(whole.PValues[k:k+1], responding.PValues[k:k+1], windowPValues))
-		result.Peaks = append(result.Peaks, peak(ratios.Islands[i], windowPValues))
+		result.PValues = append(result.PValues, combine(whole.PValues[k:k+1], responding.PValues[k:k+1], windows[k]))
+		result.Peaks = append(result.Peaks, peak(ratios.Islands[i], windows[k]))
 	}
 	result.QValues = stats.QValues(result.PValues)
 	return result, nil
@@ -142,72 +132,4 @@ func (t tester) test(ctx context.Context, columns [][]float64, options linmod.Op
 		result.PValues[k] = max(result.PValues[k], p)
 	}
 	return result, err
-}
-
-// windowMeans returns a column for each sample, with its mean in each window. The windows
-// of the k-th island run from starts[k] up to starts[k+1].
-func windowMeans(ctx context.Context, ratios centred.Ratios, islands []int) (columns [][]float64, starts []int, err error) {
-	starts = make([]int, len(islands)+1)
-	for k, i := range islands {
-		starts[k+1] = starts[k]
-		if probes := len(ratios.Islands[i]); probes > Window {
-			starts[k+1] += probes - Window + 1
-		}
-	}
-	columns = make([][]float64, len(ratios.Columns))
-	for s := range columns {
-		columns[s] = make([]float64, starts[len(islands)])
-	}
-
-	err = centred.EachIsland(ctx, len(islands), func(is *centred.Island, k int) {
-		is.Load(ratios, islands[k])
-		is.SubtractProbeMeans()
-		for s, column := range columns {
-			for first := range starts[k+1] - starts[k] {
-				column[starts[k]+first] = is.SampleMean(s, first, first+Window)
-			}
-		}
-	})
-	return columns, starts, err
-}
-
-// Within these bounds a p-value's Cauchy quantile is finite. The upper one also keeps a
-// window with no difference at all from cancelling one with a plain difference.
-const (
-	leastPValue    = 1e-300
-	greatestPValue = 0.99
-)
-
-// combine joins p-values by Cauchy's combination (Liu and Xie, JASA 2020), whose small
-// results hold however they are correlated: a weighted mean of their cot(πp) has the tail
-// of a Cauchy variable. Each view has the same weight, which its p-values share. NaN takes
-// no part, and is the result if there is nothing else.
-func combine(views ...[]float64) float64 {
-	var total, known float64
-	for _, view := range views {
-		var sum, count float64
-		for _, p := range view {
-			if !math.IsNaN(p) {
-				sum += 1 / math.Tan(math.Pi*min(max(p, leastPValue), greatestPValue))
-				count++
-			}
-		}
-		if count > 0 {
-			total += sum / count
-			known++
-		}
-	}
-	return math.Atan2(1, total/known) / math.Pi
-}
-
-func peak(rows []int, windows []float64) int {
-	row := -1
-	least := math.Inf(1)
-	for first, p := range windows {
-		if p < least {
-			least = p
-			row = rows[first+Window/2]
-		}
-	}
-	return row
 }

@@ -52,6 +52,10 @@ type Calls struct {
 	Patterns       int
 	SharedPatterns [][]float64
 
+	// UnequalRanges says that the samples plainly differ in their dynamic range, which the
+	// calls allow for.
+	UnequalRanges bool
+
 	// Uncalibrated says why there are only Levels, and is nil otherwise.
 	Uncalibrated error
 
@@ -69,6 +73,7 @@ func Call(ctx context.Context, ratios centred.Ratios, options Options) (Calls, e
 	}
 	calls.Patterns = calls.study.patterns
 	calls.SharedPatterns = calls.study.sharedPatterns
+	calls.UnequalRanges = calls.study.hasUnequalGains()
 	found, err := calls.study.measure(ctx, options.Islands)
 	if err != nil {
 		return Calls{}, err

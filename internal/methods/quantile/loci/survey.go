@@ -145,3 +145,12 @@ func (s *study) estimateGains(islands []int) []float64 {
 	floats.AddScaled(gains, 1-floats.Dot(gains, s.weights)/s.precision, s.weights)
 	return gains
 }
+
+// unequalGains is the root mean square of the samples' relative differences in gain above
+// which they matter.
+const unequalGains = 0.08
+
+func (s *study) hasUnequalGains() bool {
+	distance := floats.Distance(s.gains, s.weights, 2)
+	return distance*distance > unequalGains*unequalGains*s.precision
+}
