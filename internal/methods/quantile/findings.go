@@ -135,7 +135,7 @@ func (o *outcome) copyNumberWarnings() []string {
 	}
 	chromosomes := o.longChromosomes()
 	uncorrected := analysis.Count(o.fitted, func(place int) bool {
-		return !slices.ContainsFunc(chromosomes, func(c regional.Span) bool { return place >= c.From && place < c.To })
+		return !slices.ContainsFunc(chromosomes, func(c regional.Span) bool { return c.Contains(place) })
 	})
 	if !isWanted || uncorrected == 0 {
 		return nil

@@ -140,7 +140,7 @@ func (o *outcome) longChromosomes() []regional.Span {
 }
 
 func (o *outcome) isCorrected() bool {
-	return o.ratios.Segments != nil
+	return slices.ContainsFunc(o.ratios.Segments, func(segments regional.Segments) bool { return len(segments) > 0 })
 }
 
 func (o *outcome) callLoci(ctx context.Context) error {

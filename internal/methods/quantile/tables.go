@@ -96,12 +96,10 @@ func (o *outcome) effectsTable() table.Table {
 func (o *outcome) copyNumberTable() table.Table {
 	var samples table.Texts
 	var segments []regional.Segment
-	if o.isCorrected() {
-		for s, place := range inverse(o.layout.samples) {
-			own := o.ratios.Segments[place]
-			segments = append(segments, own...)
-			samples = append(samples, slices.Repeat([]string{o.study.Samples[s].Name}, len(own))...)
-		}
+	for s, place := range inverse(o.layout.samples) {
+		own := o.ratios.Segments[place]
+		segments = append(segments, own...)
+		samples = append(samples, slices.Repeat([]string{o.study.Samples[s].Name}, len(own))...)
 	}
 	places := o.islands.Places
 	order := o.layout.islands

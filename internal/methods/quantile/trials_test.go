@@ -9,9 +9,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/stat"
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
+	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/simulate"
 	"dmh/internal/stats"
 	"dmh/internal/testing/methodtest"
@@ -88,13 +90,15 @@ func (c *tally) check(t *testing.T, falseShare, recall float64) {
 		assert.Zero(t, stats.Median(slices.Clone(c.counts)))
 		return
 	}
-	meanFalse := 0.0
-	for _, share := range c.falseShares {
-		meanFalse += share / float64(len(c.falseShares))
-	}
-	t.Logf("false calls %.1f%% (at most %.1f%%); recall %.3f; calls %v", 100*meanFalse, 100*slices.Max(c.falseShares), c.right/c.planted, c.counts)
-	assert.LessOrEqual(t, meanFalse, falseShare, "false calls")
+	c.report(t)
+	assert.LessOrEqual(t, stat.Mean(c.falseShares, nil), falseShare, "false calls")
 	assert.GreaterOrEqual(t, c.right/c.planted, recall, "recall")
+}
+
+func (c *tally) report(t *testing.T) {
+	t.Helper()
+	t.Logf("false calls %.1f%% (at most %.1f%%); recall %.3f; calls %v",
+		100*stat.Mean(c.falseShares, nil), 100*slices.Max(c.falseShares), c.right/c.planted, c.counts)
 }
 
 func named(t *testing.T, name string, seed uint64) simulate.Simulation {
@@ -154,7 +158,7 @@ func TestTrialsOfDifferential(t *testing.T) {
 }
 
 func TestTrialOfCallsBySample(t *testing.T) {
-	var right, all, changeError, loci float64
+	var right, all, countError, loci float64
 	for _, seed := range trialSeeds() {
 		simulation := named(t, "plain", seed)
 		samples := experiment.Names(simulation.Experiment.Samples)
@@ -169,11 +173,11 @@ func TestTrialOfCallsBySample(t *testing.T) {
 				right += float64(stats.Indicator(isCalled == slices.Contains(affected, sample)))
 				all++
 			}
-			changeError += math.Abs(methodtest.Numbers(result, "loci", "methylated_samples")[row] - float64(len(affected)))
+			countError += math.Abs(methodtest.Numbers(result, "loci", "methylated_samples")[row] - float64(len(affected)))
 			loci++
 		}
 	}
-	t.Logf("right for %.1f%% of the samples of true loci; their number is off by %.1f on average", 100*right/all, changeError/loci)
+	t.Logf("right for %.1f%% of the samples of true loci; their number is off by %.1f on average", 100*right/all, countError/loci)
 	assert.GreaterOrEqual(t, right/all, 0.9)
 }
 
@@ -203,4 +207,26 @@ func TestTrialOfIslandsRaisedInEverySample(t *testing.T) {
 		assert.GreaterOrEqual(t, called/raised, 0.9, design)
 		assert.GreaterOrEqual(t, inEverySample/raised, 0.9, design)
 	}
+}
+
+func TestZRanksIslandsWhateverTheirSize(t *testing.T) {
+	simulation := named(t, "plain", 1)
+	result := methodtest.Succeed(t, "quantile", simulation.Experiment, nil)
+	var planted, null, sizes []float64
+	for row, island := range methodtest.Texts(result, "scores", "island") {
+		z := methodtest.Numbers(result, "scores", "z")[row]
+		switch simulation.Loci[island] {
+		case analysis.Hyper:
+			planted = append(planted, z)
+		case "":
+			null = append(null, z)
+			sizes = append(sizes, methodtest.Numbers(result, "scores", "probes")[row])
+		}
+	}
+	mean, sd := stat.MeanStdDev(null, nil)
+	t.Log(mean, sd, stat.Correlation(null, sizes, nil), regression.Evaluate(planted, null).AUC)
+	assert.InDelta(t, 0, mean, 0.15)
+	assert.InDelta(t, 1, sd, 0.15)
+	assert.InDelta(t, 0, stat.Correlation(null, sizes, nil), 0.05)
+	assert.Greater(t, regression.Evaluate(planted, null).AUC, 0.92)
 }

@@ -19,13 +19,13 @@ type Ratios struct {
 	Islands [][]int     // each island's rows, in their order along it
 
 	Centres  []float64           // by sample; NaN if it has no value
-	Segments []regional.Segments // by sample; nil if copy number is not corrected
+	Segments []regional.Segments // by sample; each is empty if copy number is not corrected
 }
 
 // New centres each column on its median. With chromosomes, which are runs of
 // islands in their order along the genome, it corrects for copy number too.
 func New(ctx context.Context, columns [][]float64, islands [][]int, chromosomes []regional.Span) (Ratios, error) {
-	r := Ratios{Columns: columns, Islands: islands, Centres: make([]float64, len(columns))}
+	r := Ratios{Columns: columns, Islands: islands, Centres: make([]float64, len(columns)), Segments: make([]regional.Segments, len(columns))}
 	err := parallel.EachWith(ctx, len(columns), func(scratch *[]float64, s int) {
 		*scratch = stats.AppendPresent((*scratch)[:0], columns[s])
 		r.Centres[s] = stats.Median(*scratch)
@@ -46,15 +46,6 @@ func New(ctx context.Context, columns [][]float64, islands [][]int, chromosomes 
 	return r, err
 }
 
-// offset returns what is to be subtracted from a sample's ratios in an island. hint is
-// that of [regional.Segments.Shift].
-func (r Ratios) offset(sample, island int, hint *int) float64 {
-	if r.Segments == nil {
-		return r.Centres[sample]
-	}
-	return r.Centres[sample] + r.Segments[sample].Shift(island, hint)
-}
-
 // Island is the memory in which one goroutine reads an island after another. That is
 // quickest in their order.
 type Island struct {
@@ -73,7 +64,7 @@ func (is *Island) Load(r Ratios, island int) {
 	is.hints = slices.Grow(is.hints[:0], samples)[:samples]
 	cells := slices.Grow(is.Cells[:0], len(rows)*samples)[:len(rows)*samples]
 	for s, column := range r.Columns {
-		offset := r.offset(s, island, &is.hints[s])
+		offset := r.Centres[s] + r.Segments[s].Shift(island, &is.hints[s])
 		for p, row := range rows {
 			cells[p*samples+s] = column[row] - offset
 		}
@@ -132,7 +123,7 @@ func (r Ratios) Means(ctx context.Context, islands []int) ([][]float64, error) {
 			for _, row := range r.Islands[i] {
 				sum += column[row]
 			}
-			means[s][k] = sum/float64(len(r.Islands[i])) - r.offset(s, i, &hint)
+			means[s][k] = sum/float64(len(r.Islands[i])) - (r.Centres[s] + r.Segments[s].Shift(i, &hint))
 		}
 	})
 	if err != nil {

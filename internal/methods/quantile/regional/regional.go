@@ -21,6 +21,11 @@ type Span struct {
 	From, To int
 }
 
+// Contains reports whether an island lies in the span.
+func (s Span) Contains(island int) bool {
+	return island >= s.From && island < s.To
+}
+
 // Segment is a run of islands that have one copy number in one sample.
 type Segment struct {
 	Span
@@ -34,15 +39,14 @@ type Segments []Segment
 // Shift returns the level at an island, or 0 if it lies in no segment. The search starts from
 // the index at hint and leaves its result there, so that the next island takes no search.
 func (s Segments) Shift(island int, hint *int) float64 {
-	at := *hint
-	if at >= len(s) || island < s[at].From || island >= s[at].To {
-		at = sort.Search(len(s), func(i int) bool { return s[i].To > island })
-		if at == len(s) || island < s[at].From {
-			return 0
-		}
-		*hint = at
+	if *hint < len(s) && s[*hint].Contains(island) {
+		return s[*hint].Shift
 	}
-	return s[at].Shift
+	*hint = sort.Search(len(s), func(i int) bool { return s[i].To > island })
+	if *hint < len(s) && s[*hint].Contains(island) {
+		return s[*hint].Shift
+	}
+	return 0
 }
 
 // Find returns each sample's segments.

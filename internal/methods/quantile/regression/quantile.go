@@ -17,6 +17,9 @@ import (
 // longest human island holds about 1,300 on the densest tiling arrays.
 const MaxProbes = 2000
 
+// A smaller island than this is fitted too soon to be worth asking whether to stop.
+const interruptibleProbes = 50
+
 // Tau is a quantile in units of 0.0001, which makes the fit's flows whole.
 type Tau int32
 
@@ -158,6 +161,8 @@ func (f *fitter) estimate(ctx context.Context, opts Options) Status {
 		return TooFewProbes
 	case is.probes > MaxProbes:
 		return TooManyProbes
+	case is.probes < interruptibleProbes:
+		ctx = context.Background()
 	}
 	f.network.solve(ctx, is, opts.Tau)
 	switch {
