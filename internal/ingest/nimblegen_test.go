@@ -67,7 +67,7 @@ func TestRefusalsOfNimbleGenFiles(t *testing.T) {
 		"or disagree":                            {named: map[string]string{"77_532": pairRed, "77_635": pairGreen}, opts: cy5Test},
 		"send the array's .ndf file":             files(xysGreen, xysRed),
 		"the design of another array":            files(xysGreen, xysRed, strings.ReplaceAll(ndf, "\t1\n", "\t9\n")),
-		"found no format that dmh reads":         files("X\tY\tSIGNAL\xe9\n1\t1\t1\n"),
+		"is in no format that dmh reads":         files("X\tY\tSIGNAL\xe9\n1\t1\t1\n"),
 		"nothing says what this scan's dyes":     {tables: []string{pairGreen, pairRed}},
 		`"data1" cannot hold both dyes`:          {tables: []string{pairGreen, pairRed}, sheet: tsv("FileNameCy3|FileNameCy5 / data1|data1")},
 		"the two dyes of one array; give them":   {tables: []string{pairGreen, pairRed}, sheet: tsv("file|sample|cy5 / data1|A|test / data2|A|reference")},
