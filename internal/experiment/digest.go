@@ -1,11 +1,13 @@
 package experiment
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"dmh/internal/parallel"
 )
@@ -20,18 +22,29 @@ import (
 func (e *Experiment) SHA256() string {
 	columns := e.digestedColumns()
 	digests := make([][sha256.Size]byte, len(columns))
-	_ = parallel.EachWith(context.Background(), len(columns), func(buffer *[]byte, i int) { // It fails only if cancelled.
-		*buffer = fmt.Appendf((*buffer)[:0], "%q\n", columns[i].name)
-		*buffer = columns[i].appendValues(*buffer)
-		digests[i] = sha256.Sum256(*buffer)
+	_ = parallel.EachWith(context.Background(), len(columns), func(scratch *[]byte, i int) { // It fails only if cancelled.
+		hash := sha256.New()
+		out := digestWriter{Writer: bufio.NewWriter(hash), scratch: scratch}
+		fmt.Fprintf(out, "%q\n", columns[i].name)
+		columns[i].writeValues(out)
+		_ = out.Flush()
+		digests[i] = [sha256.Size]byte(hash.Sum(nil))
 	})
 	summary := fmt.Appendf(nil, "%s %d %x", e.Scale, len(e.Probes.Names), digests)
 	return fmt.Sprintf("%x", sha256.Sum256(summary))
 }
 
+// digestWriter passes a column to its hash, so that long texts are never copied whole.
+// Writing to a hash cannot fail.
+type digestWriter struct {
+	*bufio.Writer
+
+	scratch *[]byte // for trying the forms of a column of numbers
+}
+
 type digestedColumn struct {
-	name         string
-	appendValues func([]byte) []byte
+	name        string
+	writeValues func(digestWriter)
 }
 
 // digestedColumns lists the columns that the digest covers, in its order.
@@ -58,48 +71,52 @@ func (e *Experiment) digestedColumns() []digestedColumn {
 }
 
 // withColumn adds a column, unless the experiment lacks it.
-func withColumn[E any](columns []digestedColumn, name string, values []E, encode func([]byte, []E) []byte) []digestedColumn {
+func withColumn[E any](columns []digestedColumn, name string, values []E, write func(digestWriter, []E)) []digestedColumn {
 	if values == nil {
 		return columns
 	}
-	appendValues := func(dst []byte) []byte { return encode(dst, values) }
-	return append(columns, digestedColumn{name: name, appendValues: appendValues})
+	writeValues := func(out digestWriter) { write(out, values) }
+	return append(columns, digestedColumn{name: name, writeValues: writeValues})
 }
 
-// digestTexts appends each text's offset and length, and then the texts.
-func digestTexts(dst []byte, texts []string) []byte {
+// digestTexts writes each text's offset and length, and then the texts.
+func digestTexts(out digestWriter, texts []string) {
 	offset := 8 * len(texts)
+	span := make([]byte, 8)
 	for _, text := range texts {
-		dst = binary.LittleEndian.AppendUint32(dst, uint32(offset))
-		dst = binary.LittleEndian.AppendUint32(dst, uint32(len(text)))
+		binary.LittleEndian.PutUint32(span, uint32(offset))
+		binary.LittleEndian.PutUint32(span[4:], uint32(len(text)))
+		_, _ = out.Write(span)
 		offset += len(text)
 	}
 	for _, text := range texts {
-		dst = append(dst, text...)
+		_, _ = out.WriteString(text)
 	}
-	return dst
 }
 
-func digestBools(dst []byte, truths []bool) []byte {
+func digestBools(out digestWriter, truths []bool) {
 	for _, isTrue := range truths {
 		if isTrue {
-			dst = append(dst, 1)
+			_ = out.WriteByte(1)
 		} else {
-			dst = append(dst, 0)
+			_ = out.WriteByte(0)
 		}
 	}
-	return dst
 }
 
-func digestCodes(dst []byte, codes []int8) []byte {
+func digestCodes(out digestWriter, codes []int8) {
 	for _, code := range codes {
-		dst = append(dst, byte(code))
+		_ = out.WriteByte(byte(code))
 	}
-	return dst
 }
 
-// digestNumbers appends numbers in the first of four forms that holds them all exactly.
-func digestNumbers(dst []byte, numbers []float64) []byte {
+func digestNumbers(out digestWriter, numbers []float64) {
+	*out.scratch = slices.Grow(*out.scratch, 8*len(numbers))
+	_, _ = out.Write(appendInFirstExactForm(*out.scratch, numbers))
+}
+
+// appendInFirstExactForm appends numbers in the first of four forms that holds them all exactly.
+func appendInFirstExactForm(dst []byte, numbers []float64) []byte {
 	for _, form := range []func([]byte, []float64) ([]byte, bool){digestCounts, digestSingles, digestMillionths} {
 		if extended, fits := form(dst, numbers); fits {
 			return extended
