@@ -13,6 +13,7 @@ import (
 	"dmh/internal/methods/quantile/loci"
 	"dmh/internal/methods/quantile/regional"
 	"dmh/internal/methods/quantile/regression"
+	"dmh/internal/parallel"
 	"dmh/internal/table"
 )
 
@@ -90,12 +91,27 @@ func (o *outcome) compute(ctx context.Context, progress analysis.Progress) error
 	if err := o.centre(ctx, ratios); err != nil {
 		return err
 	}
-	o.fits, err = FitIslands(ctx, ratios, o.islands, o.tau, params, progress.Part(afterRatios, afterFit).Counter(len(o.islands.Rows)))
+	terms, err := lociTerms(o.study.Samples, o.design)
 	if err != nil {
 		return err
 	}
+
+	// The survey uses one core, so it runs beside the fit.
+	var survey *loci.Study
+	var fitErr error
+	countFits := progress.Part(afterRatios, afterFit).Counter(len(o.islands.Rows))
+	stages := []func(){
+		func() { survey = loci.NewStudy(o.ratios, terms) },
+		func() { o.fits, fitErr = FitIslands(ctx, ratios, o.islands, o.tau, params, countFits) },
+	}
+	if err := parallel.Each(ctx, len(stages), func(i int) { stages[i]() }); err != nil {
+		return err
+	}
+	if fitErr != nil {
+		return fitErr
+	}
 	o.fitted = analysis.Where(o.layout.islands, func(i int) bool { return o.fits.Islands[i].Status == regression.OK })
-	if err := o.callLoci(ctx); err != nil {
+	if err := o.callLoci(ctx, survey); err != nil {
 		return err
 	}
 	progress(afterLoci)
@@ -143,12 +159,9 @@ func (o *outcome) isCorrected() bool {
 	return slices.ContainsFunc(o.ratios.Segments, func(segments regional.Segments) bool { return len(segments) > 0 })
 }
 
-func (o *outcome) callLoci(ctx context.Context) error {
-	terms, err := lociTerms(o.study.Samples, o.design)
-	if err != nil {
-		return err
-	}
-	o.calls, err = loci.Call(ctx, o.ratios, loci.Options{Sign: o.tau.Sign(), Islands: o.fitted, Adjusted: terms})
+func (o *outcome) callLoci(ctx context.Context, survey *loci.Study) error {
+	var err error
+	o.calls, err = survey.Call(ctx, o.fitted, o.tau.Sign())
 	if err != nil {
 		return err
 	}

@@ -99,7 +99,7 @@ func (d *describer) load(c *Calls, index int) {
 	d.weights = is.probeWeights(d.weights, c.Spreads[index] > clearSpread)
 }
 
-func (d *describer) fitGroups(s *study) {
+func (d *describer) fitGroups(s *Study) {
 	is, g := &d.island, &d.groups
 	g.reset(is.samples)
 	total := floats.Sum(d.weights)
@@ -125,7 +125,7 @@ func (d *describer) fitGroups(s *study) {
 
 // weighProbes finds the chance that each probe rises by the groups' change in the methylated
 // samples, and not by 0. Its mean in the others is normal about the groups' baseline.
-func (d *describer) weighProbes(s *study) {
+func (d *describer) weighProbes(s *Study) {
 	is, g := &d.island, &d.groups
 	for p := range d.weights {
 		// These are sums over the samples, each times its precision, of 1, z, z², y and zy.

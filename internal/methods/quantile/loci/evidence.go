@@ -48,7 +48,7 @@ type evidence struct {
 	values [measures][]float64 // NaN where one cannot be measured
 }
 
-func (s *study) measure(ctx context.Context, islands []int) (evidence, error) {
+func (s *Study) measure(ctx context.Context, islands []int) (evidence, error) {
 	found := evidence{sizes: make([]int, len(islands))}
 	for m := range measures {
 		found.values[m] = slices.Repeat([]float64{math.NaN()}, len(islands))

@@ -36,7 +36,7 @@ func (g *twoGroups) reset(samples int) {
 
 // fit finds the likeliest split by expectation and maximisation, and keeps it unless all
 // the samples are more likely methylated.
-func (g *twoGroups) fit(s *study, baselineVariance float64) {
+func (g *twoGroups) fit(s *Study, baselineVariance float64) {
 	var count, squares float64
 	mean := floats.Dot(g.precisions, g.scores) / floats.Sum(g.precisions)
 	for sample, precision := range g.precisions {
@@ -104,7 +104,7 @@ func (g *twoGroups) estimate(count, baselineVariance float64) {
 }
 
 // adjust fits the blocks and covariates to what the groups leave of the scores.
-func (g *twoGroups) adjust(s *study) {
+func (g *twoGroups) adjust(s *Study) {
 	for _, direction := range s.basis[1:] {
 		coefficient := 0.0
 		for sample, precision := range g.precisions {

@@ -48,7 +48,7 @@ func (is *island) probe(matrix []float64, p int) []float64 {
 	return matrix[p*is.samples:][:is.samples]
 }
 
-func (is *island) load(s *study, index int) {
+func (is *island) load(s *Study, index int) {
 	is.samples = len(s.weights)
 	is.loaded.Load(s.ratios, index)
 	is.cells = is.loaded.Cells
@@ -72,7 +72,7 @@ func (is *island) load(s *study, index int) {
 //
 // Its mean is Huber's: the one about which the clipped residuals balance. About a plain mean,
 // one wild spot would move all the other samples to the opposite side.
-func (is *island) addProbe(s *study, row int, values []float64) {
+func (is *island) addProbe(s *Study, row int, values []float64) {
 	mean := is.weightedMean(s, values)
 	if math.IsNaN(mean) {
 		return
@@ -122,7 +122,7 @@ func clipTo(values []float64, bound float64) bool {
 }
 
 // weightedMean returns the mean of a probe's values, or NaN if it has none, and notes its gaps.
-func (is *island) weightedMean(s *study, values []float64) float64 {
+func (is *island) weightedMean(s *Study, values []float64) float64 {
 	is.gaps = is.gaps[:0]
 	if mean := floats.Dot(values, s.shares); !math.IsNaN(mean) {
 		return mean

@@ -18,21 +18,13 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"dmh/internal/methods/quantile/centred"
+	"dmh/internal/parallel"
 )
 
 // MinIslands is the fewest islands from which a null can be estimated.
 const MinIslands = 200
 
 var errSameLevel = errors.New("most islands have the same level")
-
-// Options say what to look for.
-type Options struct {
-	Sign    float64 // +1 for hypermethylation, −1 for hypomethylation
-	Islands []int   // the ones to test
-
-	// Adjusted are the terms of blocks and covariates, each with a value for every sample.
-	Adjusted [][]float64
-}
 
 // Calls says how far each island stands out. Its slices have an entry for every
 // island, which is NaN where it is unknown.
@@ -59,48 +51,50 @@ type Calls struct {
 	// Uncalibrated says why there are only Levels, and is nil otherwise.
 	Uncalibrated error
 
-	study *study
+	study *Study
 	sign  float64
 	nulls [measures]null
 }
 
-// Call tests islands for methylation, taking most of them to have none.
-func Call(ctx context.Context, ratios centred.Ratios, options Options) (Calls, error) {
-	unknown := slices.Repeat([]float64{math.NaN()}, len(ratios.Islands))
+// Call tests some islands for methylation, taking most of them to have none. sign is +1 to
+// look for its gain, and −1 for its loss.
+func (s *Study) Call(ctx context.Context, islands []int, sign float64) (Calls, error) {
+	unknown := slices.Repeat([]float64{math.NaN()}, len(s.ratios.Islands))
 	calls := Calls{
 		Levels: slices.Clone(unknown), Spreads: slices.Clone(unknown), Z: slices.Clone(unknown), QValues: unknown,
-		study: newStudy(ratios, options), sign: options.Sign,
+		Patterns: s.patterns, SharedPatterns: s.sharedPatterns, UnequalRanges: s.hasUnequalGains(),
+		study: s, sign: sign,
 	}
-	calls.Patterns = calls.study.patterns
-	calls.SharedPatterns = calls.study.sharedPatterns
-	calls.UnequalRanges = calls.study.hasUnequalGains()
-	found, err := calls.study.measure(ctx, options.Islands)
+	found, err := s.measure(ctx, islands)
 	if err != nil {
 		return Calls{}, err
 	}
-	for k, i := range options.Islands {
+	for k, i := range islands {
 		calls.Levels[i] = found.values[level][k]
 	}
-	if len(options.Islands) < MinIslands {
-		calls.Uncalibrated = fmt.Errorf("%d islands were fitted, and calibration needs %d", len(options.Islands), MinIslands)
+	if len(islands) < MinIslands {
+		calls.Uncalibrated = fmt.Errorf("%d islands were fitted, and calibration needs %d", len(islands), MinIslands)
 		return calls, nil
 	}
 
-	points, ok := calls.standardise(found)
-	if !ok {
+	points, err := calls.standardise(ctx, found)
+	if err != nil {
+		return Calls{}, err
+	}
+	if !calls.nulls[level].known {
 		calls.Uncalibrated = errSameLevel
 		return calls, nil
 	}
 	fitted := fitMixture(points)
 	logOdds := make([]float64, len(points))
 	err = centred.EachIsland(ctx, len(points), func(_ *struct{}, k int) {
-		logOdds[k] = fitted.logOdds(&points[k], options.Sign)
+		logOdds[k] = fitted.logOdds(&points[k], sign)
 	})
 	if err != nil {
 		return Calls{}, err
 	}
 	z, q := rank(logOdds)
-	for k, i := range options.Islands {
+	for k, i := range islands {
 		calls.Spreads[i] = points[k][spread]
 		calls.Z[i] = z[k]
 		calls.QValues[i] = q[k]
@@ -109,8 +103,7 @@ func Call(ctx context.Context, ratios centred.Ratios, options Options) (Calls, e
 }
 
 // standardise puts each kind of evidence on the scale of a standard normal null.
-// It reports false if the levels have no spread.
-func (c *Calls) standardise(found evidence) ([]point, bool) {
+func (c *Calls) standardise(ctx context.Context, found evidence) ([]point, error) {
 	c.nulls[spread] = fitNull(found.values[spread], found.sizes, belowTheShoulder)
 	spreads := c.nulls[spread].scores(found.values[spread], found.sizes)
 
@@ -125,18 +118,20 @@ func (c *Calls) standardise(found evidence) ([]point, bool) {
 		}
 		return kept
 	}
-	points := make([]point, len(spreads))
-	for m, values := range found.values {
-		scores := spreads
+	scores := [measures][]float64{spread: spreads}
+	err := parallel.Each(ctx, measures, func(m int) {
 		if m != spread {
-			c.nulls[m] = fitHeavyNull(quiet(values), found.sizes)
-			scores = c.nulls[m].scores(values, found.sizes)
+			c.nulls[m] = fitHeavyNull(quiet(found.values[m]), found.sizes)
+			scores[m] = c.nulls[m].scores(found.values[m], found.sizes)
 		}
-		for k, score := range scores {
+	})
+	points := make([]point, len(spreads))
+	for m := range measures {
+		for k, score := range scores[m] {
 			points[k][m] = score
 		}
 	}
-	return points, c.nulls[level].known
+	return points, err
 }
 
 // quietSpread is the largest spread of an island that the other measures' nulls are fitted to.

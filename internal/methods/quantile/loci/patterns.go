@@ -33,7 +33,7 @@ const (
 //
 // A pattern is the leading principal component of half of the islands' means. It is judged on
 // the other half, where chance cannot have fitted it.
-func (s *study) removePatterns(islands []int) (shared [][]float64) {
+func (s *Study) removePatterns(islands []int) (shared [][]float64) {
 	if len(islands) < MinIslands {
 		return nil
 	}

@@ -21,8 +21,8 @@ const (
 	fillRounds = 3
 )
 
-// study is what all the islands share: the samples' noise, and their design.
-type study struct {
+// Study is what all the islands share: the samples' noise, and their design.
+type Study struct {
 	ratios centred.Ratios
 	noise  []float64 // each sample's σ on one probe
 
@@ -52,9 +52,17 @@ type study struct {
 	sharedPatterns [][]float64
 }
 
-func newStudy(ratios centred.Ratios, options Options) *study {
-	surveyed := centred.Thin(options.Islands, surveyedIslands)
-	s := &study{ratios: ratios, noise: sampleNoise(ratios, surveyed), weights: make([]float64, len(ratios.Columns))}
+// NewStudy surveys an even sample of the islands. adjusted are the terms of blocks and
+// covariates, each with a value for every sample.
+func NewStudy(ratios centred.Ratios, adjusted [][]float64) *Study {
+	var candidates []int
+	for i, rows := range ratios.Islands {
+		if len(rows) > 1 {
+			candidates = append(candidates, i)
+		}
+	}
+	surveyed := centred.Thin(candidates, surveyedIslands)
+	s := &Study{ratios: ratios, noise: sampleNoise(ratios, surveyed), weights: make([]float64, len(ratios.Columns))}
 	for sample, noise := range s.noise {
 		if !math.IsNaN(ratios.Centres[sample]) {
 			s.weights[sample] = 1 / noise
@@ -64,7 +72,7 @@ func newStudy(ratios centred.Ratios, options Options) *study {
 	s.precision = floats.Sum(s.shares)
 	floats.Scale(1/s.precision, s.shares)
 	s.extendBasis(slices.Clone(s.weights))
-	for _, term := range options.Adjusted {
+	for _, term := range adjusted {
 		s.extendBasis(floats.MulTo(make([]float64, len(term)), term, s.weights))
 	}
 	s.gains = s.weights
@@ -78,7 +86,7 @@ func newStudy(ratios centred.Ratios, options Options) *study {
 }
 
 // extendBasis adds what is new in a term, by the method of Gram and Schmidt.
-func (s *study) extendBasis(term []float64) {
+func (s *Study) extendBasis(term []float64) {
 	length := floats.Norm(term, 2)
 	s.project(term)
 	if left := floats.Norm(term, 2); left > independence*length {
@@ -88,14 +96,14 @@ func (s *study) extendBasis(term []float64) {
 }
 
 // project takes the intercept and the adjusted terms out of weighted values.
-func (s *study) project(values []float64) {
+func (s *Study) project(values []float64) {
 	for _, direction := range s.basis {
 		floats.AddScaled(values, -floats.Dot(direction, values), direction)
 	}
 }
 
 // residualise is project for values with gaps, which are 0 before and after.
-func (s *study) residualise(values []float64, gaps []int) {
+func (s *Study) residualise(values []float64, gaps []int) {
 	for range fillRounds {
 		s.project(values)
 		for _, gap := range gaps {

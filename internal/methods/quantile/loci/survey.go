@@ -60,7 +60,7 @@ func sampleNoise(ratios centred.Ratios, islands []int) []float64 {
 // With a and b the log ratios of the two probes' variances in the halves, it is
 // 1 − var(a − b)/var(a + b), which is the reliability of a + b. MADs stand in for the
 // variances, so that the methylated islands count for little.
-func (s *study) estimateUnevenness(islands []int) float64 {
+func (s *Study) estimateUnevenness(islands []int) float64 {
 	var is island
 	var sums, differences []float64
 	for _, index := range islands {
@@ -91,7 +91,7 @@ func (s *study) estimateUnevenness(islands []int) float64 {
 
 // estimateShared returns the median covariance of an island's first and last probe, which
 // lie too far apart to share the noise of neighbours.
-func (s *study) estimateShared(islands []int) float64 {
+func (s *Study) estimateShared(islands []int) float64 {
 	var is island
 	var covariances []float64
 	for _, index := range islands {
@@ -109,7 +109,7 @@ func (s *study) estimateShared(islands []int) float64 {
 // estimateGains adds to each sample's gain the median of its residual over the probe's mean,
 // among the half of the probes whose means lie furthest from 0. A dynamic range shows on the
 // high and on the low ones, and methylation on one side only, so the smaller slope counts.
-func (s *study) estimateGains(islands []int) []float64 {
+func (s *Study) estimateGains(islands []int) []float64 {
 	var is island
 	var means, sizes []float64
 	residuals := make([][]float64, len(s.gains))
@@ -150,7 +150,7 @@ func (s *study) estimateGains(islands []int) []float64 {
 // which they matter.
 const unequalGains = 0.08
 
-func (s *study) hasUnequalGains() bool {
+func (s *Study) hasUnequalGains() bool {
 	distance := floats.Distance(s.gains, s.weights, 2)
 	return distance*distance > unequalGains*unequalGains*s.precision
 }
