@@ -83,6 +83,10 @@ func (u *Upload) Hold(bytes int64) error {
 
 // Add reads a file to its end, and returns the record of it.
 func (u *Upload) Add(ctx context.Context, part Part, name string, r io.Reader) (experiment.File, error) {
+	// Buffers fill before any data is kept, and a client may stall there.
+	if err := u.budget.Begin(); err != nil {
+		return experiment.File{}, err
+	}
 	job := unpack.Job{Budget: u.budget, Report: u.report, Expected: expected(part)}
 	job.Read = func(f unpack.File) error {
 		text, err := delimited.Open(f)

@@ -79,6 +79,17 @@ func New(limits Limits) *Budget {
 	return &Budget{Limits: limits}
 }
 
+// Begin reserves the memory for the buffers, unless that has been done.
+func (b *Budget) Begin() error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.reserved > 0 || b.Reserve == nil {
+		return nil
+	}
+	b.reserved = step
+	return b.Reserve(b.reserved)
+}
+
 // Receive counts bytes as the client sent them.
 func (b *Budget) Receive(bytes int) {
 	b.sent.Add(int64(bytes))

@@ -19,8 +19,9 @@ func appendNumber(text []byte, v float64) []byte {
 // probes' places are in its platform, and each class is the characteristic "state".
 func SOFT(e *experiment.Experiment) string {
 	p := e.Probes
-	text := []byte("^DATABASE = GeoMiame\n^SERIES = GSE1\n!Series_title = Simulated\n!Series_platform_id = GPL1\n")
-	text = fmt.Appendf(text, "^PLATFORM = GPL1\n!Platform_data_row_count = %d\n#ID = \n", len(p.Names))
+	text := []byte("^DATABASE = GeoMiame\n^SERIES = GSE1\n!Series_title = Simulated\n!Series_geo_accession = GSE1\n!Series_platform_id = GPL1\n")
+	text = fmt.Appendf(text, "^PLATFORM = GPL1\n!Platform_title = Simulated\n!Platform_data_row_count = %d\n", len(p.Names))
+	text = append(text, "#ID = name\n#SPOT_ID = name\n#CHROMOSOMAL_LOCATION = place\n"...)
 	text = append(text, "!platform_table_begin\nID\tSPOT_ID\tCHROMOSOMAL_LOCATION\n"...)
 	for row, name := range p.Names {
 		text = fmt.Appendf(text, "%s\t%[1]s\t", name)
