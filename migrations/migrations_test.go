@@ -83,3 +83,26 @@ func TestOldJobsKeepAnAccountOfWhatWasDone(t *testing.T) {
 	require.NoError(t, row.Scan(&cautioned))
 	assert.Equal(t, 450, cautioned, "every batch is reached")
 }
+
+func TestOldRowsAreCountedAsNewOnesAre(t *testing.T) {
+	db, migrate := firstRelease(t)
+	insertJobs(t, db, 2, "sam", `{"a": 1}`, `{}`)
+	_, err := db.ExecContext(t.Context(), `
+		INSERT INTO tables SELECT id, id, NULL, 'data', 1, '[{"kind": "number"}, {"kind": "text"}]' FROM experiments;
+		INSERT INTO table_columns SELECT id, 0, '12345678' FROM tables;
+		INSERT INTO table_columns SELECT id, 1, 'abc' FROM tables;
+		INSERT INTO audit_log (id, project_id, request_id, action, resource_id)
+		SELECT id, id, '', 'experiment.delete', gen_random_uuid() FROM projects`)
+	require.NoError(t, err)
+	migrate()
+
+	for query, want := range map[string]int{
+		`SELECT stored_bytes FROM projects`:                            2 * len(`{"a": 1}`+`[]`),
+		`SELECT text_bytes FROM experiments`:                           len("abc"),
+		`SELECT count(*) FROM deletions WHERE resource = 'experiment'`: 1,
+	} {
+		var got int
+		require.NoError(t, db.QueryRowContext(t.Context(), query).Scan(&got))
+		assert.Equal(t, want, got, query)
+	}
+}
