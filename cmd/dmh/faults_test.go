@@ -228,8 +228,9 @@ func TestFrozenWritersBlockNobodyForLong(t *testing.T) {
 		return client.Upload(t.Context(), &api.CreateExperimentParams{IdempotencyKey: new("k"), ExternalID: new("E")}, parts...)
 	}
 
+	doomed := servers[0].client(t)
 	c.freezeInWrite(servers[0], func() {
-		go func() { _, _ = upload(servers[0].client(t)) }()
+		go func() { _, _ = upload(doomed) }()
 	})
 	frozen := time.Now()
 	e := persist(t, clients, 0, upload)

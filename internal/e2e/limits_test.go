@@ -63,15 +63,17 @@ func TestRateLimitIsPerProject(t *testing.T) {
 }
 
 func TestQueueAndStorageLimits(t *testing.T) {
-	h := start(t, withWorkers(0), func(c *service.Config) { c.Limits.Quota = store.Quota{UnfinishedJobs: 1, Bytes: 300_000} })
-	e := h.store(small(t))
+	roomy := start(t, withWorkers(0))
+	e := roomy.store(small(t))
+	limit := decode[api.Caller](t, roomy.get("/v1/me")).Project.Usage.StoredBytes * 3 / 2
+	h := startOn(t, roomy.db, withWorkers(0), func(c *service.Config) { c.Limits.Quota = store.Quota{UnfinishedJobs: 1, Bytes: limit} })
 	job := h.post(e)
 	h.assertLimit(h.send(http.MethodPost, experimentPath(e)+"/jobs", mldaJob), http.StatusTooManyRequests, "5", "queue is full")
 	h.send(http.MethodPost, jobPath(job)+"/cancel", "")
 	h.post(e)
 
 	table := h.get(experimentPath(e) + "/data")
-	h.assertLimit(h.send(http.MethodPost, "/v1/experiments", table), http.StatusRequestEntityTooLarge, "", "limit of 300000")
+	h.assertLimit(h.send(http.MethodPost, "/v1/experiments", table), http.StatusRequestEntityTooLarge, "", fmt.Sprint("limit of ", limit))
 	h.send(http.MethodDelete, experimentPath(e), "")
 	h.assertEmpty()
 	h.upload(data(table))
@@ -103,15 +105,21 @@ func TestUploadsWaitForMemoryOrAreTurnedAway(t *testing.T) {
 		c.Limits.MemoryWait = 50 * time.Millisecond
 	})
 	rows := func(n int) string { return tinyHeader + strings.Repeat("p\t1\t700\t900\n", n) }
-	stalled := h.open(1<<20, rows(20_000))
-	var r reply
+	var (
+		stalled []net.Conn
+		r       reply
+	)
 	eventually(t, func() bool {
+		// Either upload may get the memory first, so each round has a new one that stalls.
+		stalled = append(stalled, h.open(1<<20, tinyHeader))
 		r = h.send(http.MethodPost, "/v1/experiments?dry_run=true", tinyTable)
 		return r.status != http.StatusOK
-	}, "the first upload holds the memory")
+	}, "an upload that stalls holds the memory of its buffers")
 	h.assertLimit(r, http.StatusServiceUnavailable, "5", "memory is taken")
 
-	require.NoError(t, stalled.Close())
+	for _, conn := range stalled {
+		require.NoError(t, conn.Close())
+	}
 	eventually(t, func() bool {
 		return h.send(http.MethodPost, "/v1/experiments?dry_run=true", tinyTable).status == http.StatusOK
 	}, "it is given back")
