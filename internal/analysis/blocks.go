@@ -73,10 +73,18 @@ func (s *Study) Design() (design.Design, error) {
 
 // UnitsProse says which samples count as one, if any do.
 func UnitsProse(d design.Design) string {
-	if len(d.UnitBlocks) == 0 {
+	if d.Joined == "" {
 		return ""
 	}
-	return fmt.Sprintf("Samples of the same %s counted as one, which left %d independent observations.", Series(d.UnitBlocks), len(d.Units))
+	return fmt.Sprintf("Samples of the same %s counted as one, which left %d independent observations.", d.Joined, len(d.Units))
+}
+
+// LooseProse says which blocks the test did not compare within, if any.
+func LooseProse(d design.Design) string {
+	if len(d.LooseBlocks) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Too few samples were matched by %s to compare within it, so the test was not paired.", Series(d.LooseBlocks))
 }
 
 // ModelProse says what a linear model of the design allows for.
@@ -88,8 +96,9 @@ func ModelProse(d design.Design) string {
 	for _, covariate := range d.Covariates {
 		terms = append(terms, covariate+" as a covariate")
 	}
-	if terms == nil {
-		return UnitsProse(d)
+	var allowed string
+	if terms != nil {
+		allowed = fmt.Sprintf("The model allowed for %s.", Series(terms))
 	}
-	return Paragraph(fmt.Sprintf("The model allowed for %s.", Series(terms)), UnitsProse(d))
+	return Paragraph(allowed, UnitsProse(d), LooseProse(d))
 }

@@ -19,6 +19,15 @@ func Series[T any](items []T) string {
 	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
 
+// Counted writes a number with the words that agree with it, as in "1 way" and "2 ways", or
+// "1 is" and "2 are".
+func Counted(n int, one, several string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, several)
+}
+
 // Paragraph joins sentences, of which some may be empty.
 func Paragraph(sentences ...string) string {
 	sentences = slices.DeleteFunc(slices.Clone(sentences), func(sentence string) bool { return sentence == "" })

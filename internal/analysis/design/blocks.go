@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,10 +15,14 @@ import (
 // usualBlocks are the names, in lower case, of the columns that are blocks by default.
 var usualBlocks = []string{"batch", "pair", "patient", "subject", "donor"}
 
+// identifierName matches names such as external_id.
+var identifierName = regexp.MustCompile(`(?i)(^|[ _.-])id$`)
+
 // NamesCategories reports whether a column's name says that it holds categories, even if they look
 // like numbers.
 func NamesCategories(column string) bool {
-	return column == ClassColumn || column == externalIDColumn || slices.Contains(usualBlocks, strings.ToLower(column))
+	isUsual := column == ClassColumn || slices.Contains(usualBlocks, strings.ToLower(column))
+	return isUsual || individualName.MatchString(column) || identifierName.MatchString(column)
 }
 
 // UsualBlocks lists the columns that look like blocks: they are named batch, pair, patient,
@@ -62,18 +67,24 @@ func (s study) defaultBlocks() []string {
 	}
 
 	slices.SortStableFunc(candidates, func(a, b categories) int { return cmp.Compare(len(b.levels), len(a.levels)) })
-	for _, block := range candidates {
-		s.blocks = append(s.blocks, block) // s is a copy, in which to try each block.
-		_, err := s.model(s.units())
-		repeat, isRepeat := errors.AsType[repeatError](err)
-		if isRepeat && repeat.isBlock {
-			s.blocks = s.blocks[:len(s.blocks)-1]
-			continue
+	var kept []block
+	for _, candidate := range candidates {
+		tried := append(slices.Clone(kept), s.test.newBlock(candidate))
+		if !s.repeatsBlock(tried) {
+			kept = tried
+			chosen = append(chosen, candidate.name)
 		}
-		chosen = append(chosen, block.name)
 	}
 	slices.Sort(chosen)
 	return chosen
+}
+
+// repeatsBlock reports whether, with these blocks, one of them would add nothing to the others.
+func (s study) repeatsBlock(blocks []block) bool {
+	trial := study{samples: s.samples, test: s.test, blocks: blocks, covariates: s.covariates}
+	_, err := trial.model(trial.units())
+	repeat, isRepeat := errors.AsType[repeatError](err)
+	return isRepeat && repeat.isBlock
 }
 
 func (s *study) readBlocks(names []string) error {
@@ -89,8 +100,9 @@ func (s *study) readBlocks(names []string) error {
 			const message = "the block %q has a different value in every sample, which leaves no degrees of freedom within it; " +
 				"give the samples that belong together the same value, or take it out of blocks"
 			err = fmt.Errorf(message, name)
+		default:
+			s.blocks = append(s.blocks, s.test.newBlock(block))
 		}
-		s.blocks = append(s.blocks, block)
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)

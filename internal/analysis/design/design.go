@@ -49,8 +49,13 @@ type Design struct {
 	Groups []string
 
 	// Each block is in one of these. The first are terms of the model. The second lie within
-	// what is tested, and join samples into units.
-	CrossingBlocks, UnitBlocks []string
+	// what is tested, and join samples into units. The third name individuals of whom too few
+	// have samples to compare, and only join their replicates.
+	CrossingBlocks, UnitBlocks, LooseBlocks []string
+
+	// Joined is what the samples of a unit have in common, such as "patient and class". It is
+	// empty if every sample is a unit.
+	Joined string
 
 	// Units are the independent observations, in the order of their names.
 	Units []Unit
@@ -59,10 +64,12 @@ type Design struct {
 	// further group's difference from the first, or the slope.
 	Model linmod.Model
 
-	// Coinciding names the usual blocks that cannot be told from what is tested. Warnings has a
-	// sentence on each, which belongs before all other warnings.
+	// Coinciding names the usual blocks that cannot be told from what is tested.
 	Coinciding []string
-	Warnings   []string
+
+	// Warnings belong before all others. Findings say what informs the test, unless every sample
+	// does so on its own.
+	Warnings, Findings []string
 }
 
 // Resolve checks a request against the samples. Its errors name the column at fault.
@@ -102,17 +109,7 @@ func Resolve(samples []experiment.Sample, request Request) (Design, error) {
 	if err != nil {
 		return Design{}, err
 	}
-	for _, block := range s.blocks {
-		if s.test.contains(block) {
-			d.UnitBlocks = append(d.UnitBlocks, block.name)
-		} else {
-			d.CrossingBlocks = append(d.CrossingBlocks, block.name)
-		}
-	}
-	d.Coinciding = s.coincidingBlocks()
-	for _, name := range d.Coinciding {
-		d.Warnings = append(d.Warnings, s.coincidenceWarning(name))
-	}
+	s.describe(&d)
 	return d, nil
 }
 
@@ -176,7 +173,7 @@ func (r Request) spelledAs(samples []experiment.Sample) (Request, error) {
 type study struct {
 	samples    []experiment.Sample
 	test       test
-	blocks     []categories
+	blocks     []block
 	covariates []numbers
 }
 
@@ -193,10 +190,4 @@ func (s *study) readCovariates(names []string) error {
 // DF returns the residual degrees of freedom of a feature without missing values.
 func (d Design) DF() int {
 	return len(d.Units) - 1 - len(d.Model.Adjusted) - len(d.Model.Tested)
-}
-
-// Uses reports whether a column of the sheet is tested or allowed for.
-func (d Design) Uses(column string) bool {
-	isTested := column == d.Factor || column == d.Trend || d.Kind == TwoClasses && column == ClassColumn
-	return isTested || slices.Contains(d.Blocks, column) || slices.Contains(d.Covariates, column)
 }

@@ -52,7 +52,7 @@ func resolve(t *testing.T, samples []experiment.Sample, request design.Request) 
 	reversed, err := design.Resolve(backwards, request)
 	require.NoError(t, err)
 	assert.Equal(t, d.Model, reversed.Model)
-	assert.Equal(t, d.Strata(), reversed.Strata())
+	assert.Equal(t, strata(d), strata(reversed))
 	assert.Equal(t, unitNames(d), unitNames(reversed))
 	return d
 }
@@ -65,28 +65,34 @@ func unitNames(d design.Design) []string {
 	return names
 }
 
+func strata(d design.Design) []int {
+	var strata []int
+	for _, unit := range d.Units {
+		strata = append(strata, unit.Stratum)
+	}
+	return strata
+}
+
 func TestTwoClassesLeaveOthersOut(t *testing.T) {
 	d := resolve(t, sheet("class: b c a b a", "batch: 1 - 1 1 1"), byDefault)
 	assert.Equal(t, []string{"s1", "s3", "s4", "s5"}, experiment.Names(d.Samples))
 	assert.Equal(t, [][]float64{{1, 0, 1, 0}}, d.Model.Tested)
 	assert.Empty(t, d.Blocks)
 	assert.Equal(t, 2, d.DF())
-	assert.Nil(t, d.Pairs())
 }
 
 func TestCrossingBlockIsATerm(t *testing.T) {
 	d := resolve(t, sheet(twoClasses, "Batch: x y X y x y x y", "donor: 1 2 3 4 5 6 7 8", "sex: f f m m f f m m"), byDefault)
 	assert.Equal(t, []string{"Batch"}, d.Blocks)
 	assert.Equal(t, [][]float64{{0, 1, 0, 1, 0, 1, 0, 1}}, d.Model.Adjusted)
-	assert.Equal(t, [][]int{{0, 2, 4, 6}, {1, 3, 5, 7}}, d.Strata())
-	assert.True(t, d.Uses("Batch"))
-	assert.False(t, d.Uses("sex"))
+	assert.Equal(t, []int{0, 1, 0, 1, 0, 1, 0, 1}, strata(d))
+	assert.Empty(t, d.Findings)
 }
 
 func TestPairsAccountForTheirBatches(t *testing.T) {
 	d := resolve(t, sheet(twoClasses, "patient: 1 2 3 4 4 3 2 1", "batch: x x y y y y x x"), byDefault)
 	assert.Equal(t, []string{"patient"}, d.Blocks)
-	assert.Equal(t, []design.Pair{{0, 7}, {1, 6}, {2, 5}, {3, 4}}, d.Pairs())
+	assert.Equal(t, []int{0, 1, 2, 3, 3, 2, 1, 0}, strata(d))
 	assert.Equal(t, 3, d.DF())
 }
 
@@ -96,7 +102,7 @@ func TestBlockWithinTheClassesIsTheUnit(t *testing.T) {
 	assert.Equal(t, []string{"batch"}, d.CrossingBlocks)
 	assert.Equal(t, []string{"s1+s2", "s3", "s4", "s5+s6", "s7+s8"}, unitNames(d))
 	assert.Equal(t, [][]float64{{0.5, 0, 1, 0.5, 0}}, d.Model.Adjusted)
-	assert.Equal(t, [][]int{{0, 3}, {1, 4}, {2}}, d.Strata())
+	assert.Equal(t, []int{0, 1, 2, 0, 1}, strata(d))
 
 	nan := math.NaN()
 	pooled := d.Pool([][]float64{{1}, {3}, {4}, {5}, {nan}, {7}, {nan}, {nan}})

@@ -39,7 +39,7 @@ func (s study) model(units []Unit) (linmod.Model, error) {
 	for i, added := range sources {
 		// A block may repeat some of another's levels. Only its new terms are kept.
 		terms := newTerms(model.Adjusted, added.terms)
-		if len(terms) == 0 && len(added.terms) > 0 {
+		if len(terms) == 0 && len(added.terms) > 0 && !added.isAveragedOut() {
 			if 1+len(model.Adjusted) >= len(units) {
 				return model, s.noFreedomError(len(units))
 			}
@@ -59,6 +59,12 @@ func (s study) model(units []Unit) (linmod.Model, error) {
 	return model, nil
 }
 
+// isAveragedOut reports whether every unit has the same mix of a block's levels, as when each
+// patient's replicates were spread evenly over the batches. Their mean has then allowed for it.
+func (s source) isAveragedOut() bool {
+	return s.isBlock && len(newTerms(nil, s.terms)) == 0
+}
+
 // needsFreedom is false for a design with nothing in it, which suits even a single sample.
 func (s study) needsFreedom() bool {
 	return s.test.kind != NoTest || len(s.blocks)+len(s.covariates) > 0
@@ -68,7 +74,7 @@ func (s study) needsFreedom() bool {
 func (s study) sources(units []Unit) []source {
 	var sources []source
 	for _, block := range s.blocks {
-		if !s.test.contains(block) {
+		if block.role == crossing {
 			sources = append(sources, source{name: block.name, isBlock: true, terms: perUnit(block.indicators(), units)})
 		}
 	}

@@ -75,15 +75,7 @@ func (t test) contains(block categories) bool {
 	if t.kind == NoTest {
 		return false
 	}
-	valueOfLevel := map[int]float64{}
-	for sample, level := range block.indices {
-		value, seen := valueOfLevel[level]
-		if seen && value != t.values[sample] {
-			return false
-		}
-		valueOfLevel[level] = t.values[sample]
-	}
-	return true
+	return len(t.unmatched(block)) == len(t.values)
 }
 
 // coincidesWith reports whether a block lies within what is tested, and has so few levels that

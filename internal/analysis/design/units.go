@@ -1,10 +1,14 @@
 package design
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"dmh/internal/experiment"
+	"dmh/internal/table"
 )
 
 // Unit is one independent observation: a sample, or the samples that a block joins.
@@ -13,131 +17,97 @@ type Unit struct {
 	Samples []int  // indices into [Design.Samples], in the order of their names
 
 	Group int     // an index into [Design.Groups]; 0 if there are none
-	Value float64 // in the column of a trend; 0 for other tests
+	Value float64 // its samples' mean in the column of a trend; 0 for other tests
 
 	// Stratum numbers, from 0, the sets of units that are alike in every crossing block. A wrong
 	// labelling may exchange groups only between whole units of one stratum.
 	Stratum int
+
+	// Family numbers, from 0, the sets of units that are close relatives: they are of one
+	// individual, or are the two of a stratum that is a pair.
+	Family int
 }
 
-// units joins the samples that share a level of any block that lies within what is tested.
+// units joins the samples that any block makes count as one.
 func (s study) units() []Unit {
-	byName := make([]int, len(s.samples))
-	for sample := range byName {
-		byName[sample] = sample
-	}
-	slices.SortFunc(byName, func(a, b int) int { return cmp.Compare(s.samples[a].Name, s.samples[b].Name) })
+	byName := experiment.ByName(s.samples, table.Indices(len(s.samples)))
+	joined := connect(byName, func(first, second int) bool {
+		return slices.ContainsFunc(s.blocks, func(b block) bool { return s.test.joins(b, first, second) })
+	})
 
-	var units []Unit
-	labels := s.unitLabels()
-	unitOfLabel := map[int]int{}
-	for _, sample := range byName {
-		if _, seen := unitOfLabel[labels[sample]]; !seen {
-			unitOfLabel[labels[sample]] = len(units)
-			units = append(units, Unit{})
-		}
-		unit := &units[unitOfLabel[labels[sample]]]
-		unit.Samples = append(unit.Samples, sample)
-	}
-
+	units := make([]Unit, len(joined))
 	strata := map[string]int{}
-	for i := range units {
-		unit := &units[i]
-		var names []string
-		for _, sample := range unit.Samples {
-			names = append(names, s.samples[sample].Name)
-		}
-		unit.Name = strings.Join(names, "+")
-
-		switch s.test.kind {
-		case TwoClasses, Factor:
-			unit.Group = int(s.test.values[unit.Samples[0]])
-		case Trend:
-			unit.Value = s.test.values[unit.Samples[0]]
-		}
-
-		key := s.stratumKey(unit.Samples)
+	for i, samples := range joined {
+		key := s.stratumKey(samples)
 		if _, seen := strata[key]; !seen {
 			strata[key] = len(strata)
 		}
-		unit.Stratum = strata[key]
+		units[i] = Unit{Name: strings.Join(experiment.Names(table.Pick(s.samples, samples)), "+"), Samples: samples, Stratum: strata[key]}
+		switch s.test.kind {
+		case TwoClasses, Factor:
+			units[i].Group = int(s.test.values[samples[0]])
+		case Trend:
+			units[i].Value = stat.Mean(table.Pick(s.test.values, samples), nil)
+		}
 	}
+	s.findFamilies(units)
 	return units
-}
-
-// unitLabels returns a number for each sample, the same for those of one unit.
-func (s study) unitLabels() []int {
-	labels := make([]int, len(s.samples))
-	for sample := range labels {
-		labels[sample] = sample
-	}
-	for _, block := range s.blocks {
-		if !s.test.contains(block) {
-			continue
-		}
-		for sample, level := range block.indices {
-			kept := labels[slices.Index(block.indices, level)]
-			replaced := labels[sample]
-			for other, label := range labels {
-				if label == replaced {
-					labels[other] = kept
-				}
-			}
-		}
-	}
-	return labels
 }
 
 // stratumKey spells out the levels that some samples have in the crossing blocks.
 func (s study) stratumKey(samples []int) string {
 	var key [][]int
-	for _, block := range s.blocks {
-		if s.test.contains(block) {
-			continue
+	for _, b := range s.blocks {
+		if b.role == crossing {
+			levels := table.Pick(b.indices, samples)
+			slices.Sort(levels)
+			key = append(key, slices.Compact(levels))
 		}
-		var levels []int
-		for _, sample := range samples {
-			levels = append(levels, block.indices[sample])
-		}
-		slices.Sort(levels)
-		key = append(key, slices.Compact(levels))
 	}
 	return fmt.Sprint(key)
 }
 
-// Strata returns the indices of the units in each stratum. Without a crossing block, one stratum
-// holds them all.
-func (d Design) Strata() [][]int {
-	var strata [][]int
-	for i, unit := range d.Units {
-		if unit.Stratum == len(strata) {
-			strata = append(strata, nil)
-		}
-		strata[unit.Stratum] = append(strata[unit.Stratum], i)
+func (s study) findFamilies(units []Unit) {
+	stratumSizes := make([]int, len(units))
+	for _, unit := range units {
+		stratumSizes[unit.Stratum]++
 	}
-	return strata
+	families := connect(table.Indices(len(units)), func(i, j int) bool {
+		first := units[i]
+		second := units[j]
+		isPair := first.Stratum == second.Stratum && stratumSizes[first.Stratum] == 2 && first.Group != second.Group
+		return isPair || slices.ContainsFunc(s.blocks, func(b block) bool {
+			return b.isIndividual && b.indices[first.Samples[0]] == b.indices[second.Samples[0]]
+		})
+	})
+	for family, members := range families {
+		for _, i := range members {
+			units[i].Family = family
+		}
+	}
 }
 
-// Pair holds the indices of two units that belong together.
-type Pair struct {
-	Baseline, Case int
-}
-
-// Pairs returns the pairs of a two-class design in which every stratum is one unit of each class,
-// and nil for any other design.
-func (d Design) Pairs() []Pair {
-	if d.Kind != TwoClasses {
-		return nil
-	}
-	var pairs []Pair
-	for _, units := range d.Strata() {
-		if len(units) != 2 || d.Units[units[0]].Group == d.Units[units[1]].Group {
-			return nil
+// connect gathers the items that are tied to each other, directly or through others. The sets,
+// and the items in each, keep the order given.
+func connect(items []int, areTied func(first, second int) bool) [][]int {
+	var sets [][]int
+	isPlaced := make([]bool, len(items))
+	for start := range items {
+		if isPlaced[start] {
+			continue
 		}
-		if d.Units[units[0]].Group == 1 {
-			slices.Reverse(units)
+		isPlaced[start] = true
+		places := []int{start}
+		for next := 0; next < len(places); next++ {
+			for place, item := range items {
+				if !isPlaced[place] && areTied(items[places[next]], item) {
+					isPlaced[place] = true
+					places = append(places, place)
+				}
+			}
 		}
-		pairs = append(pairs, Pair{Baseline: units[0], Case: units[1]})
+		slices.Sort(places)
+		sets = append(sets, table.Pick(items, places))
 	}
-	return pairs
+	return sets
 }

@@ -1,7 +1,6 @@
 package probewise
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,7 +34,7 @@ func ResolveBlocks(samples []experiment.Sample, params analysis.Params) error {
 	for group, class := range d.Groups {
 		if analysis.Count(d.Units, func(u design.Unit) bool { return u.Group == group }) < minUnits {
 			return fmt.Errorf("the samples of class %s all have the same %s, and so count as one, where a class needs %d; "+
-				"if they are independent, give blocks without it (an empty list means none)", class, analysis.Series(d.UnitBlocks), minUnits)
+				"if they are independent, give blocks without it (an empty list means none)", class, d.Joined, minUnits)
 		}
 	}
 	return nil
@@ -43,9 +42,8 @@ func ResolveBlocks(samples []experiment.Sample, params analysis.Params) error {
 
 // LineUp returns the classes of a study that compares two.
 func LineUp(study *analysis.Study) (Classes, error) {
-	byName := func(a, b int) int { return cmp.Compare(study.Samples[a].Name, study.Samples[b].Name) }
 	c := Classes{
-		Samples: slices.Concat(slices.SortedFunc(slices.Values(study.Baseline), byName), slices.SortedFunc(slices.Values(study.Cases), byName)),
+		Samples: slices.Concat(experiment.ByName(study.Samples, study.Baseline), experiment.ByName(study.Samples, study.Cases)),
 		Labels:  slices.Concat(make(twoclass.Labels, len(study.Baseline)), slices.Repeat(twoclass.Labels{true}, len(study.Cases))),
 	}
 	if len(study.Params.List(analysis.BlocksParam)) == 0 {
@@ -60,7 +58,7 @@ func LineUp(study *analysis.Study) (Classes, error) {
 	blockOf := map[string]twoclass.Block{}
 	for i, unit := range c.design.Units {
 		for _, sample := range unit.Samples {
-			blockOf[c.design.Samples[sample].Name] = twoclass.Block{Unit: i, Stratum: unit.Stratum}
+			blockOf[c.design.Samples[sample].Name] = twoclass.Block{Unit: i, Stratum: unit.Stratum, Family: unit.Family}
 		}
 	}
 	for _, sample := range c.Samples {
@@ -93,8 +91,8 @@ func (c Classes) BlocksProse() string {
 	if len(c.design.CrossingBlocks) > 0 {
 		within = fmt.Sprintf("Labels were exchanged only among samples of the same %s.", analysis.Series(c.design.CrossingBlocks))
 	}
-	if len(c.design.UnitBlocks) > 0 {
-		together = fmt.Sprintf("Samples of the same %s always kept one label.", analysis.Series(c.design.UnitBlocks))
+	if c.design.Joined != "" {
+		together = fmt.Sprintf("Samples of the same %s always kept one label.", c.design.Joined)
 	}
-	return analysis.Paragraph(within, together)
+	return analysis.Paragraph(within, together, analysis.LooseProse(c.design))
 }

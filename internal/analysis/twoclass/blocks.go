@@ -1,5 +1,14 @@
 package twoclass
 
+import (
+	"slices"
+
+	"dmh/internal/table"
+)
+
+// minPairs is the fewest whose differences have a spread.
+const minPairs = 2
+
 // Block says how one sample is tied to others.
 type Block struct {
 	// Unit is shared by samples that count as one, such as the biopsies of one patient.
@@ -8,6 +17,9 @@ type Block struct {
 
 	// Stratum is shared by the units among which labels may be exchanged, such as a batch.
 	Stratum int
+
+	// Family is shared by all the samples of one individual, in either class.
+	Family int
 }
 
 // Blocks has an entry for each sample. If it is nil, the samples are independent.
@@ -15,7 +27,7 @@ type Blocks []Block
 
 func (b Blocks) of(sample int) Block {
 	if b == nil {
-		return Block{Unit: sample}
+		return Block{Unit: sample, Family: sample}
 	}
 	return b[sample]
 }
@@ -63,36 +75,29 @@ type Pair struct {
 	Baseline, Case int
 }
 
-// Pairs returns nil unless every stratum is one sample of each class.
+// Pairs returns nil unless every stratum that has both classes is one sample of each, and there
+// are two such. A stratum of one class says nothing of the difference, and is passed over.
 func (d Data) Pairs() []Pair {
 	var pairs []Pair
 	for _, stratum := range d.Blocks.strata(len(d.Labels)) {
-		if len(stratum) != 2 || len(stratum[0]) != 1 || len(stratum[1]) != 1 {
+		samples := slices.Concat(stratum...)
+		baseline, cases := Labels(table.Pick(d.Labels, samples)).Split()
+		if len(baseline) == 0 || len(cases) == 0 {
+			continue
+		}
+		if len(samples) > 2 {
 			return nil
 		}
-		first, second := stratum[0][0], stratum[1][0]
-		switch {
-		case d.Labels[first] == d.Labels[second]:
-			return nil
-		case d.Labels[second]:
-			pairs = append(pairs, Pair{Baseline: first, Case: second})
-		default:
-			pairs = append(pairs, Pair{Baseline: second, Case: first})
-		}
+		pairs = append(pairs, Pair{Baseline: samples[baseline[0]], Case: samples[cases[0]]})
+	}
+	if len(pairs) < minPairs {
+		return nil
 	}
 	return pairs
 }
 
-// Inseparable lists the smallest sets of samples that can be left out without leaving a
-// close relative in: the pairs if there are pairs, and otherwise the units.
+// Inseparable lists the smallest sets of samples that can be left out without leaving a close
+// relative in: the families, in the order of their first samples.
 func (d Data) Inseparable() [][]int {
-	pairs := d.Pairs()
-	if pairs == nil {
-		return d.Blocks.units(len(d.Labels))
-	}
-	sets := make([][]int, len(pairs))
-	for i, pair := range pairs {
-		sets[i] = []int{pair.Baseline, pair.Case}
-	}
-	return sets
+	return group(len(d.Labels), func(sample int) int { return d.Blocks.of(sample).Family })
 }

@@ -4,6 +4,8 @@
 package twoclass
 
 import (
+	"slices"
+
 	"dmh/internal/stats"
 	"dmh/internal/table"
 )
@@ -23,7 +25,8 @@ func (l Labels) Split() (baseline, cases []int) {
 	return baseline, cases
 }
 
-// Data has a column of values per sample, with NaN where one is missing.
+// Data has a column of values per sample, with NaN where one is missing. Without
+// columns it describes the samples alone.
 type Data struct {
 	Columns [][]float64
 	Labels  Labels
@@ -35,11 +38,27 @@ func (d Data) Pick(samples []int) Data {
 	return Data{Columns: table.Pick(d.Columns, samples), Labels: table.Pick(d.Labels, samples), Blocks: table.Pick(d.Blocks, samples)}
 }
 
-// Pooled returns data in which each unit is one sample, with the mean of its samples' values.
-func (d Data) Pooled() Data {
+// Tested returns what a test within the blocks works on. Each unit is one sample, with the mean
+// of its samples' values. If the units form pairs, those without a partner are left out.
+func (d Data) Tested() Data {
+	pooled := d.pooled()
+	var matched []int
+	for _, pair := range pooled.Pairs() {
+		matched = append(matched, pair.Baseline, pair.Case)
+	}
+	if matched == nil {
+		return pooled
+	}
+	slices.Sort(matched)
+	return pooled.Pick(matched)
+}
+
+func (d Data) pooled() Data {
 	var pooled Data
 	for _, unit := range d.Blocks.units(len(d.Labels)) {
-		pooled.Columns = append(pooled.Columns, stats.RowMeans(table.Pick(d.Columns, unit)))
+		if d.Columns != nil {
+			pooled.Columns = append(pooled.Columns, stats.RowMeans(table.Pick(d.Columns, unit)))
+		}
 		pooled.Labels = append(pooled.Labels, d.Labels[unit[0]])
 		pooled.Blocks = append(pooled.Blocks, d.Blocks.of(unit[0]))
 	}

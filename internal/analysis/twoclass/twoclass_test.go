@@ -15,7 +15,7 @@ import (
 
 func TestHalfOfMirroredLabellingsStandsForAll(t *testing.T) {
 	labels := twoclass.Labels{false, true, true, false, true, false, false, true}
-	batches := twoclass.Blocks{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 1}, {5, 1}, {6, 1}, {7, 1}}
+	batches := twoclass.Blocks{{0, 0, 0}, {1, 0, 1}, {2, 0, 2}, {3, 0, 3}, {4, 1, 4}, {5, 1, 5}, {6, 1, 6}, {7, 1, 7}}
 	for want, blocks := range map[int]twoclass.Blocks{70: nil, 36: batches} {
 		labellings := labels.Labellings(blocks, 1000, 1)
 		require.True(t, labellings.Mirrored)
@@ -80,15 +80,14 @@ func TestLabellingsKeepUnitsWholeAndStayWithinStrata(t *testing.T) {
 
 func TestUnitsArePooledAndPairsFound(t *testing.T) {
 	data := twoclass.Data{
-		Columns: [][]float64{{1, 1}, {3, math.NaN()}, {5, 5}, {6, 6}, {7, 7}},
-		Labels:  twoclass.Labels{true, true, false, false, true},
-		Blocks:  twoclass.Blocks{{0, 0}, {0, 0}, {1, 0}, {2, 1}, {3, 1}},
+		Columns: [][]float64{{1, 1}, {3, math.NaN()}, {5, 5}, {9, 9}, {6, 6}, {7, 7}},
+		Labels:  twoclass.Labels{true, true, false, true, false, true},
+		Blocks:  twoclass.Blocks{{0, 0, 0}, {0, 0, 0}, {1, 0, 0}, {2, 1, 1}, {3, 2, 2}, {4, 2, 2}},
 	}
 	assert.Nil(t, data.Pairs())
-	assert.Equal(t, [][]int{{0, 1}, {2}, {3}, {4}}, data.Inseparable())
+	assert.Equal(t, [][]int{{0, 1, 2}, {3}, {4, 5}}, data.Inseparable())
 
-	pooled := data.Pooled()
-	assert.Equal(t, [][]float64{{2, 1}, {5, 5}, {6, 6}, {7, 7}}, pooled.Columns)
-	assert.Equal(t, []twoclass.Pair{{Baseline: 1, Case: 0}, {Baseline: 2, Case: 3}}, pooled.Pairs())
-	assert.Equal(t, [][]int{{1, 0}, {2, 3}}, pooled.Inseparable())
+	tested := data.Tested()
+	assert.Equal(t, [][]float64{{2, 1}, {5, 5}, {6, 6}, {7, 7}}, tested.Columns, "the sample without a partner is left out")
+	assert.Equal(t, []twoclass.Pair{{Baseline: 1, Case: 0}, {Baseline: 2, Case: 3}}, tested.Pairs())
 }

@@ -7,6 +7,6 @@ import (
 )
 
 func figures() []analysis.Figure {
-	tests := analysis.TestTable{Name: analysis.ScoresTable, Unit: experiment.ColumnProbe, Means: meansGroup}
+	tests := analysis.TestTable{Name: analysis.ScoresTable, Unit: experiment.ColumnProbe, Means: analysis.MeansGroup}
 	return append(tests.Figures(), probewise.LogRatios.Figures()...)
 }

@@ -103,20 +103,13 @@ func test(ctx context.Context, study *analysis.Study, d design.Design, columns [
 	// Without weights the promise is limma's numbers, and so its F. Otherwise F is exact.
 	model := d.Model
 	model.Weights = o.weights
-	o.Result, err = linmod.Test(ctx, columns, model, linmod.Options{ApproximateF: !isWeighted})
+	o.Result, err = linmod.Test(ctx, columns, model, linmod.Options{ApproximateF: !isWeighted, Cautious: o.linked != nil})
 	if err != nil {
 		return outcome{}, err
 	}
-	pValues := o.PValues
-	if o.linked != nil {
-		pValues, err = cautiousPValues(ctx, d, columns, o.PValues)
-		if err != nil {
-			return outcome{}, err
-		}
-	}
-	o.qValues = stats.QValues(pValues)
+	o.qValues = stats.QValues(o.PValues)
 	called := analysis.AtMost(o.qValues, study.Params.Number(analysis.FDRParam))
-	o.loci = analysis.BestFirst(called, func(probe int) (float64, string) { return -pValues[probe], names[probe] })
+	o.loci = analysis.BestFirst(called, func(probe int) (float64, string) { return -o.PValues[probe], names[probe] })
 	o.means, err = d.GroupMeans(ctx, columns)
 	return o, err
 }

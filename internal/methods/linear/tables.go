@@ -4,23 +4,18 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
 	"dmh/internal/table"
 )
 
-const (
-	weightsTable = "weights"
-	meansGroup   = "means"
-)
+const weightsTable = "weights"
 
 var aboutScores = analysis.AboutProbes(
 	analysis.Explain("baseline_mean", "The plain mean of the log2 ratios in the baseline class."),
 	analysis.Explain("case_mean", "The plain mean of the log2 ratios in the case class."),
-	analysis.Explain(meansGroup, "The plain mean of the log2 ratios, for each value of the factor."),
+	analysis.Explain(analysis.MeansGroup, "The plain mean of the log2 ratios, for each value of the factor."),
 	analysis.Explain("difference", "Case less baseline in log2, or for a trend the change for each unit of its column, "+
 		"once blocks, covariates and weights are allowed for."),
 	analysis.Explain("direction", "hyper if the case class is the more methylated or methylation rises with the trend, and else hypo."),
@@ -45,7 +40,8 @@ var tableInfo = []analysis.TableInfo{{
 }}
 
 func (o outcome) tables(probes experiment.Probes) []table.Table {
-	scores := table.Table{Name: analysis.ScoresTable, Columns: slices.Concat(probes.Columns(), o.effectColumns(), []table.Column{
+	effects := analysis.Effects{Means: o.means, Coefficients: o.Coefficients, Statistics: o.Statistics}
+	scores := table.Table{Name: analysis.ScoresTable, Columns: slices.Concat(probes.Columns(), effects.Columns(o.design), []table.Column{
 		{Name: "p_value", Values: table.Numbers(o.PValues)},
 		{Name: "q_value", Values: table.Numbers(o.qValues)},
 	})}
@@ -59,37 +55,6 @@ func (o outcome) tables(probes experiment.Probes) []table.Table {
 		table.Of("sample", o.design.Units, func(unit design.Unit) string { return unit.Name }),
 		{Name: "weight", Values: table.Numbers(weights)},
 	}}}
-}
-
-// effectColumns are those that depend on the kind of test.
-func (o outcome) effectColumns() []table.Column {
-	var columns []table.Column
-	switch o.design.Kind {
-	case design.Factor:
-		for i, group := range o.design.Groups {
-			// The suffix keeps a value such as f, for female, from colliding with a column in a file.
-			columns = append(columns, table.Column{Name: group + "_mean", Group: meansGroup, Values: table.Numbers(o.means[i])})
-		}
-		return append(columns, table.Column{Name: "f", Values: table.Numbers(o.fStatistics())})
-	case design.TwoClasses:
-		columns = []table.Column{
-			{Name: "baseline_mean", Values: table.Numbers(o.means[0])},
-			{Name: "case_mean", Values: table.Numbers(o.means[1])},
-		}
-	}
-	return append(columns,
-		table.Column{Name: "difference", Values: table.Numbers(o.Coefficients[0])},
-		table.Of("direction", o.Coefficients[0], analysis.Direction),
-		table.Column{Name: "t", Values: table.Numbers(o.Statistics)},
-	)
-}
-
-// fStatistics squares the t that a factor of only two values gives.
-func (o outcome) fStatistics() []float64 {
-	if len(o.Coefficients) > 1 {
-		return o.Statistics
-	}
-	return floats.MulTo(make([]float64, len(o.Statistics)), o.Statistics, o.Statistics)
 }
 
 func (o outcome) tested() int {

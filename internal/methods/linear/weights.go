@@ -64,25 +64,12 @@ func weigh(ctx context.Context, d design.Design, columns [][]float64, probes []s
 	return w, err
 }
 
-// cautiousPValues returns the larger of each probe's weighted and unweighted p-value, which is
-// valid if either is.
-func cautiousPValues(ctx context.Context, d design.Design, columns [][]float64, weighted []float64) ([]float64, error) {
-	unweighted, err := linmod.Test(ctx, columns, d.Model, linmod.Options{})
-	if err != nil {
-		return nil, err
-	}
-	for probe, p := range weighted {
-		unweighted.PValues[probe] = max(unweighted.PValues[probe], p)
-	}
-	return unweighted.PValues, nil
-}
-
 func (w weighing) warnings() []string {
 	if w.linked == nil {
 		return nil
 	}
 	const message = "samples %s have low weights, but vary together, as if from a batch that the design leaves out; " +
-		"q-values therefore rest on the weaker of each probe's tests with and without weights; " +
+		"each probe's p-value is therefore the weaker of its tests with and without weights; " +
 		"look for the batch with the method overview, and add it to blocks"
 	return []string{fmt.Sprintf(message, analysis.Series(w.linked))}
 }

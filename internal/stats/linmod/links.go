@@ -40,10 +40,13 @@ func StrongestLink(ctx context.Context, columns [][]float64, model Model, among 
 	var strongest Link
 	for i, first := range among {
 		for j, second := range among[:i] {
+			if 1-max(b.leverages[first], b.leverages[second]) < leastFreedom {
+				continue
+			}
 			covariance := -floats.Dot(b.bySample[first], b.bySample[second])
 			expected := covariance / math.Sqrt((1-b.leverages[first])*(1-b.leverages[second]))
 			excess := math.Abs(stats.Correlation(residuals[i], residuals[j]) - expected)
-			if excess > strongest.Excess && !math.IsInf(excess, 1) {
+			if excess > strongest.Excess {
 				strongest = Link{First: second, Second: first, Excess: excess}
 			}
 		}

@@ -17,6 +17,11 @@ type Options struct {
 	// ApproximateF gives limma's F for features with missing values, which takes the
 	// correlations between the tested coefficients to be those of a complete feature.
 	ApproximateF bool
+
+	// Cautious gives each feature the larger of its p-values with and without the model's weights,
+	// which is valid if either is. It is for samples that share something which the model lacks:
+	// weights play down the few that stand apart from their class, and so turn it into a difference.
+	Cautious bool
 }
 
 // Result has a value for each feature in each slice. Where a feature's values cannot estimate
@@ -75,6 +80,15 @@ func Test(ctx context.Context, columns [][]float64, model Model, options Options
 	prior := fitPrior(r.Variances, r.DF, options.VarianceCovariate)
 	r.PriorDF = prior.df
 	err = r.moderate(ctx, prior, len(columns))
+	if err != nil || !options.Cautious || model.Weights == nil {
+		return r, err
+	}
+
+	model.Weights = nil
+	unweighted, err := Test(ctx, columns, model, options)
+	for feature, p := range unweighted.PValues {
+		r.PValues[feature] = max(r.PValues[feature], p)
+	}
 	return r, err
 }
 

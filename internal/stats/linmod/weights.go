@@ -40,8 +40,19 @@ const (
 // add up to the sum of 1 − leverage. Features with fewer than two residual degrees of freedom
 // say nothing about the weights, and are passed over.
 //
+// Unlike limma, it also judges a sample that is [Model.Decisive], whose residuals cannot.
+//
 // It fits every feature about five times. 20,000 features fix the weights to about 1%.
 func SampleWeights(ctx context.Context, columns [][]float64, model Model) ([]float64, error) {
+	logVariances, err := fitLogVariances(ctx, columns, model)
+	if err != nil {
+		return nil, err
+	}
+	err = doubtDecisive(ctx, columns, model, logVariances)
+	return weightsFrom(logVariances), err
+}
+
+func fitLogVariances(ctx context.Context, columns [][]float64, model Model) ([]float64, error) {
 	logVariances := make([]float64, len(columns))
 	model.Weights = ones(len(columns))
 	for range maxSteps {
@@ -68,7 +79,7 @@ func SampleWeights(ctx context.Context, columns [][]float64, model Model) ([]flo
 		}
 	}
 	limitLead(logVariances)
-	return weightsFrom(logVariances), nil
+	return logVariances, nil
 }
 
 // weightsFrom centres the log variances, and returns the weights that they stand for.

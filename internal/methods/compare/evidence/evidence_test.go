@@ -66,7 +66,7 @@ func TestManySamplesAreLeftOutInGroupsAndPairsTogether(t *testing.T) {
 
 	s, _ = study(6)
 	for sample := range 6 {
-		s.Blocks = append(s.Blocks, twoclass.Block{Unit: sample, Stratum: sample % 3})
+		s.Blocks = append(s.Blocks, twoclass.Block{Unit: sample, Stratum: sample % 3, Family: sample % 3})
 	}
 	assert.Equal(t, [][]int{{0, 3}, {1, 4}, {2, 5}}, s.Rounds())
 }

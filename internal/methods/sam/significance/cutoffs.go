@@ -16,6 +16,11 @@ type Cutoff struct {
 	Low, High float64 // probes with d at or beyond them are called; infinite if none is
 	Called    int
 	False     float64 // π₀ times the median count beyond the cut points, over the permutations
+
+	// MeanFalse is π₀ times the mean of that count, with one added to its total for the probe on
+	// the cut point. It is not samr's. The median is 0 for any list that under half of the
+	// permutations could give, which says little of a short one.
+	MeanFalse float64
 }
 
 // FDR is NaN if nothing is called.

@@ -124,8 +124,19 @@ func (p *permutations) countFalse(ctx context.Context, table []Cutoff) (float64,
 	pi0 := p.share.estimate()
 	for i := range table {
 		table[i].False = pi0 * p.medianCount(tallies, i)
+		table[i].MeanFalse = pi0 * float64(totalCount(tallies, i)+1) / float64(p.Count)
 	}
 	return pi0, err
+}
+
+func totalCount(tallies []tally, delta int) int {
+	total := 0
+	for _, t := range tallies {
+		for count, times := range t[delta] {
+			total += count * times
+		}
+	}
+	return total
 }
 
 func (p *permutations) medianCount(tallies []tally, delta int) float64 {

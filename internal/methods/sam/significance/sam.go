@@ -33,12 +33,12 @@ type Result struct {
 
 // Run gives each probe d = difference / (standard error + s0), and judges it against the d of
 // wrong labellings within the data's blocks. Each unit counts as one sample, and if the units
-// are pairs, the test is the paired one. Missing values are left out, and a probe is testable
+// are pairs, the test is the paired one, on them alone. Missing values are left out, and a probe is testable
 // with two values in each class, or two complete pairs.
 //
 // progress is told the share that is done, from any goroutine.
 func Run(ctx context.Context, data twoclass.Data, opts Options, progress func(float64)) (Result, error) {
-	data = data.Pooled()
+	data = data.Tested()
 	m, summaries := newMatrix(data)
 	if len(m.rows) == 0 {
 		return Result{}, errors.New("no probe has two values in each class")
