@@ -8,6 +8,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest/budget"
+	"dmh/internal/ingest/delimited"
 	"dmh/internal/ingest/problem"
 )
 
@@ -69,7 +70,7 @@ func (in *input) readAttributeLine() (string, error) {
 	}
 	// Each cell of the line may become an entry of a map.
 	const cellsPerEntry = 10
-	entries := 1 + strings.Count(line, "\t")
+	entries := 1 + strings.Count(line, string(delimited.SeparatorOf(line)))
 	if err := b.Keep(in.text.Position(), budget.Use{Cells: cellsPerEntry * entries, TextBytes: int64(len(line))}); err != nil {
 		return "", err
 	}

@@ -44,9 +44,12 @@ func Join(ctx context.Context, tables, probeFiles []*parsed.Table, b *budget.Bud
 		return experiment.Probes{}, nil
 	}
 	for _, file := range probeFiles {
+		if err := ctx.Err(); err != nil {
+			return experiment.Probes{}, err
+		}
 		merged.addProbeFile(file, j.names())
 	}
-	return merged.probes(j.names()), ctx.Err()
+	return merged.probes(j.names()), nil
 }
 
 type joiner struct {
