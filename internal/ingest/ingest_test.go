@@ -147,13 +147,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"quoted and padded": func(s string) string {
 			return `"` + strings.TrimSuffix(replace("\t", `" , "`, "\n", "\"  \n\"")(s), `"`)
 		},
-		"xlsx":           func(s string) string { return labfiles.Workbook(t, s) },
-		"xlsx in a gzip": func(s string) string { return gzipped(labfiles.Workbook(t, "A title\n\n"+s)) },
-		"zip":            func(s string) string { return labfiles.Zip(t, "x/table.txt", s, "__MACOSX/x/._table.txt", "\x00\x05") },
-		"minus signs":    replace("-50", "−50"),
-		"other names":    replace("probe", "Probe ID", "gene", "Gene Symbol", "sample", "Sample_Name"),
-		"write.csv":      func(s string) string { return withRowNames(s, ",", `"",`) },
-		"write.table":    func(s string) string { return withRowNames(s, " ", "") },
+		"xlsx":              func(s string) string { return labfiles.Workbook(t, s) },
+		"xlsx in a gzip":    func(s string) string { return gzipped(labfiles.Workbook(t, "A title\n\n"+s)) },
+		"zip":               func(s string) string { return labfiles.Zip(t, "x/table.txt", s, "__MACOSX/x/._table.txt", "\x00\x05") },
+		"minus signs":       replace("-50", "−50"),
+		"other names":       replace("probe", "Probe ID", "gene", "Gene Symbol", "sample", "Sample_Name"),
+		"write.csv":         func(s string) string { return withRowNames(s, ",", `"",`) },
+		"aligned by spaces": func(s string) string { return withRowNames(s, "   ", "") },
+		"write.table":       func(s string) string { return withRowNames(s, " ", "") },
 		"UTF-16": func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded

@@ -23,6 +23,7 @@ type splitter struct {
 	row    Row
 	source bytes.Reader
 	buffer *bufio.Reader
+	reader *csv.Reader
 	joined []byte
 }
 
@@ -38,7 +39,8 @@ func (s *splitter) next(text []byte) int {
 	s.row.isMultiline = false
 
 	ignoresQuotes := s.isOneLine && s.separator == '\t'
-	isSimple := s.separator != ' ' && (!s.row.hasQuotes || ignoresQuotes || quotesOnlyEnclose(line, s.separator))
+	isAligned := s.separator == ' ' && hasRunsOfSpaces(line)
+	isSimple := !isAligned && (!s.row.hasQuotes || ignoresQuotes || quotesOnlyEnclose(line, s.separator))
 	switch {
 	case isSimple || len(line) == 0:
 		s.row.text = line
@@ -50,6 +52,11 @@ func (s *splitter) next(text []byte) int {
 	default:
 		return s.readCSV(text)
 	}
+}
+
+// hasRunsOfSpaces reports whether some white space in a line does not stand for one more cell.
+func hasRunsOfSpaces(line []byte) bool {
+	return bytes.HasPrefix(line, []byte(" ")) || bytes.Contains(line, []byte("  ")) || bytes.IndexByte(line, '\t') >= 0
 }
 
 // quotesOnlyEnclose reports whether each cell that starts with a quote ends with the next
@@ -72,7 +79,7 @@ func quotesOnlyEnclose(line []byte, separator byte) bool {
 			return false
 		}
 		at++
-		for at < len(line) && line[at] == ' ' {
+		for at < len(line) && line[at] == ' ' && separator != ' ' {
 			at++
 		}
 		if at < len(line) && line[at] != separator {
@@ -83,15 +90,18 @@ func quotesOnlyEnclose(line []byte, separator byte) bool {
 
 func (s *splitter) readCSV(text []byte) (length int) {
 	s.source.Reset(text)
-	if s.buffer == nil {
+	if s.reader == nil {
 		s.buffer = bufio.NewReader(&s.source)
+		s.reader = csv.NewReader(s.buffer) // It uses the buffer as it is.
+		s.reader.Comma = rune(s.separator)
+		s.reader.FieldsPerRecord = -1
+		s.reader.ReuseRecord = true
+		s.reader.LazyQuotes = true // Most TSV writers leave text such as 5" unquoted.
+		s.reader.TrimLeadingSpace = s.separator == ' '
 	}
 	s.buffer.Reset(&s.source)
-	reader := csv.NewReader(s.buffer)
-	reader.Comma = rune(s.separator)
-	reader.LazyQuotes = true // Most TSV writers leave text such as 5" unquoted.
-	reader.TrimLeadingSpace = s.separator == ' '
-	cells, _ := reader.Read() // With lazy quotes, only a text without a row is an error.
+	start := s.reader.InputOffset()
+	cells, _ := s.reader.Read() // With lazy quotes, only a text without a row is an error.
 
 	s.joined = s.joined[:0]
 	s.row.starts = append(s.row.starts[:0], 0)
@@ -103,7 +113,7 @@ func (s *splitter) readCSV(text []byte) (length int) {
 	s.row.text = s.joined
 	s.row.hasQuotes = false
 	s.row.isMultiline = bytes.IndexByte(s.joined, '\n') >= 0
-	return int(reader.InputOffset())
+	return int(s.reader.InputOffset() - start)
 }
 
 // findStarts returns the start of each cell of a line, and of one after the last, in the
