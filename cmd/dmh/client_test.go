@@ -93,7 +93,8 @@ func TestClientCommands(t *testing.T) {
 		"baseline is required": {exitRefused, stored[:3]},
 		"matches no probe":     {exitRefused, slices.Concat(run, []string{"-f", "controls=none"})},
 		"already succeeded":    {exitRefused, []string{"cancel", job}},
-		"exactly two arrays":   {exitJobFailed, slices.Concat(stored, []string{"-p", "exclude=S01.1"})},
+		"exactly two arrays":   {exitRefused, slices.Concat(stored, []string{"-p", "exclude=S01.1"})},
+		"step 9":               {exitJobFailed, slices.Concat(stored, []string{"-p", "consistency_rate=0.01", "-p", "grid_steps=2"})},
 		"connection refused":   {exitUnreachable, []string{"list", "jobs", "--server", closed.URL, "--patience=0s"}},
 		"role admin":           {exitForbidden, []string{"project", "list"}},
 	} {

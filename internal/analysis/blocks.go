@@ -66,7 +66,7 @@ func designRequest(params Params) design.Request {
 }
 
 // Design returns what [ResolveDesign] settled. If two classes are compared, its samples are
-// only theirs, in the cohort's order. The caller passes its warnings on.
+// only theirs, in the cohort's order. [Method.Run] passes its warnings and findings on.
 func (s *Study) Design() (design.Design, error) {
 	return design.Resolve(s.Samples, designRequest(s.Params))
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"dmh/internal/analysis/confounding"
 	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
@@ -14,23 +16,24 @@ import (
 	"dmh/internal/stats"
 )
 
-// minNoiseRatio is how much noisier one group must be than another to matter. Arrays of
-// equal quality often fall in the order of a few samples' classes by chance.
-const minNoiseRatio = 1.2
-
-// grouping is the groups that a job compares: its two classes, or the values of its factor.
+// grouping is the groups that a job compares: its two classes, the values of its factor, or the
+// lower and the upper half of its trend.
 type grouping struct {
 	subject string // what they are, in a sentence
 	names   []string
 	samples []experiment.Sample // only those in a group
 	of      []int               // each sample's, as an index of names
+	trend   []float64           // each sample's number, if a trend is tested
 }
 
 // groups returns false for a job that compares none.
-func (s *Study) groups() (grouping, bool) {
+func (m Method) groups(s *Study) (grouping, bool) {
 	if factor := s.Params.Text(FactorParam); factor != "" {
 		levels, indices := design.Levels(s.Samples, factor)
 		return grouping{subject: "the values of " + factor, names: levels, samples: s.Samples, of: indices}, true
+	}
+	if trend := s.Params.Text(TrendParam); trend != "" {
+		return halves(s.Samples, trend), true
 	}
 	g := grouping{subject: "the classes", names: []string{s.BaselineClass, s.CaseClass}}
 	for group, members := range [][]int{s.Baseline, s.Cases} {
@@ -39,80 +42,110 @@ func (s *Study) groups() (grouping, bool) {
 			g.of = append(g.of, group)
 		}
 	}
-	return g, s.Compares()
+	return g, s.Compares() && min(len(s.Baseline), len(s.Cases)) >= m.FewestCompared
 }
 
-// designWarnings names what the job could mistake for the difference that it looks for.
-func (m Method) designWarnings(ctx context.Context, study *Study) ([]string, error) {
-	g, compares := study.groups()
-	warnings := m.ignoredBlockWarnings(g.samples, compares)
-	var d design.Design
-	if m.takes(BlocksParam) {
-		// This fails only for a job with too few samples to test anything, which says so itself.
-		d, _ = study.Design()
-		warnings = d.Warnings
+// halves parts the samples at the mean of a trend, where their pull on its slope changes sign.
+func halves(samples []experiment.Sample, column string) grouping {
+	g := grouping{subject: "the low and high values of " + column, names: []string{"low " + column, "high " + column}, samples: samples}
+	g.trend, _ = columnNumbers(samples, column) // A trend that is not numbers was refused.
+	mean := stat.Mean(g.trend, nil)
+	for _, value := range g.trend {
+		g.of = append(g.of, stats.Indicator(value > mean))
 	}
-	if !compares {
-		return warnings, nil
-	}
+	return g
+}
 
-	for _, column := range design.Columns(g.samples) {
-		isNamed := slices.Contains(d.Coinciding, column)
-		if !isNamed && !study.uses(column) && g.isSeparatedBy(column) {
-			warnings = append(warnings, fmt.Sprintf("the column %q separates %s, and the job does not use it: any difference found may be due to %s",
-				column, g.subject, column))
-		}
+// designNotes is what a job says of its design, beside what its method found.
+type designNotes struct {
+	warnings []string // what the job could mistake for the difference that it looks for
+	findings []string // what informs its test
+}
+
+func (m Method) designNotes(ctx context.Context, study *Study) (designNotes, error) {
+	g, compares := m.groups(study)
+	if !compares {
+		return designNotes{}, nil
 	}
-	warnings = append(warnings, g.dyeWarnings()...)
+	var d design.Design
+	var err error
+	if m.takes(BlocksParam) {
+		d, err = study.Design()
+		if err != nil {
+			return designNotes{}, err
+		}
+	} else {
+		d.Warnings = m.ignoredBlockWarnings(g.samples)
+	}
 
 	ofGroups := *study.Data
 	ofGroups.Samples = g.samples
-	noise, err := qc.SampleNoise(ctx, &ofGroups)
+	quality, err := qc.SampleQuality(ctx, &ofGroups)
 	if err != nil {
-		return nil, err
+		return designNotes{}, err
 	}
-	return append(warnings, g.qualityWarnings(noise)...), nil
+	warnings := slices.Concat(d.Warnings, g.columnWarnings(d), g.dyeWarnings(), g.noiseWarnings(quality.Noise), g.rangeWarnings(quality.Ranges))
+	return designNotes{warnings: warnings, findings: d.Findings}, nil
 }
 
 func (m Method) takes(param Param) bool {
 	return slices.ContainsFunc(m.Params, func(p Param) bool { return p.Name == param.Name })
 }
 
-func (m Method) ignoredBlockWarnings(samples []experiment.Sample, compares bool) []string {
+func (m Method) ignoredBlockWarnings(samples []experiment.Sample) []string {
 	blocks := design.UsualBlocks(samples)
-	if !compares || len(blocks) == 0 {
+	if len(blocks) == 0 {
 		return nil
 	}
 	return []string{fmt.Sprintf("the sample sheet groups the samples by %s, but %s cannot allow for blocks, and takes every sample as independent",
 		Series(blocks), m.Name)}
 }
 
-// uses reports whether the job tests a column of the sheet, or allows for it.
-func (s *Study) uses(column string) bool {
-	request := designRequest(s.Params)
-	return column == request.Factor || slices.Contains(request.Blocks, column) || slices.Contains(request.Covariates, column)
+func (g grouping) columnWarnings(d design.Design) []string {
+	accountedFor := slices.Concat([]string{d.Factor, d.Trend}, d.Blocks, d.Covariates, d.Coinciding)
+	var warnings []string
+	for _, column := range design.Columns(g.samples) {
+		if !slices.Contains(accountedFor, column) && g.isSeparatedBy(column) {
+			const message = "the column %q separates %s, and the job does not use it: any difference found may be due to %[1]s"
+			warnings = append(warnings, fmt.Sprintf(message, column, g.subject))
+		}
+	}
+	return warnings
 }
 
 func (g grouping) isSeparatedBy(column string) bool {
-	numbers := make([]float64, len(g.samples))
-	isNumeric := true
 	repeatsGroups := true
 	for i, sample := range g.samples {
+		repeatsGroups = repeatsGroups && strings.EqualFold(design.Cell(sample, column), g.names[g.of[i]])
+	}
+	if repeatsGroups {
+		return false
+	}
+	// Numbers may be amounts, such as ages, or categories, such as slides. Those that identify
+	// samples or patients are no amounts, and are often given out class by class.
+	_, categories := design.Levels(g.samples, column)
+	numbers, isNumeric := columnNumbers(g.samples, column)
+	isAmount := isNumeric && !design.NamesCategories(column)
+	return g.followsCategories(categories) || isAmount && confounding.ByNumbers(numbers, g.of)
+}
+
+func (g grouping) followsCategories(categories []int) bool {
+	return confounding.ByCategories(categories, g.of) || g.trend != nil && confounding.AlongTrend(categories, g.trend)
+}
+
+// columnNumbers gives NaN for a cell that is no number, and false if such a cell is not empty.
+func columnNumbers(samples []experiment.Sample, column string) (numbers []float64, isNumeric bool) {
+	isNumeric = true
+	for _, sample := range samples {
 		cell := design.Cell(sample, column)
-		repeatsGroups = repeatsGroups && strings.EqualFold(cell, g.names[g.of[i]])
 		number, isNumber := design.Number(cell)
 		if !isNumber {
 			number = math.NaN()
 			isNumeric = isNumeric && cell == ""
 		}
-		numbers[i] = number
+		numbers = append(numbers, number)
 	}
-	if repeatsGroups {
-		return false
-	}
-	// Numbers may be amounts, such as ages, or categories, such as slides.
-	_, categories := design.Levels(g.samples, column)
-	return confounding.ByCategories(categories, g.of) || isNumeric && confounding.ByNumbers(numbers, g.of)
+	return numbers, isNumeric
 }
 
 // dyeWarnings goes by the dye that most of a sample's arrays had. A dye swap is balanced.
@@ -133,27 +166,9 @@ func (g grouping) dyeWarnings() []string {
 			categories[i] = unknown
 		}
 	}
-	if !confounding.ByCategories(categories, g.of) {
+	if !g.followsCategories(categories) {
 		return nil
 	}
 	return []string{fmt.Sprintf("the dye separates %s, which were not labelled the same way round: normalisation takes out a bias of the whole array, "+
 		"but a probe that favours one dye will look like a difference", g.subject)}
-}
-
-func (g grouping) qualityWarnings(noise []float64) []string {
-	byGroup := make([][]float64, len(g.names))
-	for i, group := range g.of {
-		byGroup[group] = stats.AppendPresent(byGroup[group], noise[i:i+1])
-	}
-	medians := make([]float64, len(byGroup))
-	for group, values := range byGroup {
-		medians[group] = stats.Median(values)
-	}
-	worst := slices.Index(medians, slices.Max(medians))
-	best := slices.Index(medians, slices.Min(medians))
-	if worst < 0 || medians[worst] < minNoiseRatio*medians[best] || !confounding.ByNumbers(noise, g.of) {
-		return nil
-	}
-	return []string{fmt.Sprintf("array quality separates %s: the samples of %s are noisier than those of %s (a median standard deviation of %.2g "+
-		"against %.2g), so a difference found may be one of quality", g.subject, g.names[worst], g.names[best], medians[worst], medians[best])}
 }

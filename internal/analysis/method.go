@@ -33,6 +33,10 @@ type Method struct {
 	// Otherwise they are analysed, and only take no part in the comparison.
 	DropsBystanders bool
 
+	// FewestCompared is for a method that runs with any classes, but compares them only if each has
+	// this many samples.
+	FewestCompared int
+
 	// Resolve checks what the parameters' own ranges cannot, and fills in the defaults that
 	// depend on the experiment. Excluded samples are already gone from the outline.
 	Resolve func(outline experiment.Outline, params Params) error
@@ -102,11 +106,11 @@ func (m Method) Run(ctx context.Context, plan Plan, e *experiment.Experiment, pr
 	study := newStudy(m.Cohort(plan), plan.Params, e)
 
 	// These read the measurements first, so that a method can let go of them once it has its ratios.
-	ofDesign, err := m.designWarnings(ctx, study)
+	ofDesign, err := m.designNotes(ctx, study)
 	if err != nil {
 		return Result{}, err
 	}
-	warnings := slices.Concat(ofDesign, study.faultWarnings(), study.bystanderWarnings(), study.backgroundWarnings())
+	warnings := slices.Concat(ofDesign.warnings, study.faultWarnings(), study.bystanderWarnings(), study.backgroundWarnings())
 	preparation := Paragraph(study.backgroundProse(), study.exclusionProse())
 
 	result, err := m.Analyse(ctx, study, progress)
@@ -114,6 +118,7 @@ func (m Method) Run(ctx context.Context, plan Plan, e *experiment.Experiment, pr
 		return Result{}, err
 	}
 	result.Params = plan.Params
+	result.Findings = append(result.Findings, ofDesign.findings...)
 	result.Methods = Paragraph(result.Methods, preparation)
 	result.Warnings = append(warnings, result.Warnings...)
 	return result, nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"dmh/internal/experiment"
 	"dmh/internal/parallel"
@@ -46,6 +48,11 @@ func (s *Study) sampleRatios(sample experiment.Sample, n *normalizer) ([]float64
 		return nil, err
 	}
 	return stats.RowMeans(arrays), nil
+}
+
+// HasValues reports whether a column of ratios has any that is usable.
+func HasValues(ratios []float64) bool {
+	return slices.ContainsFunc(ratios, func(ratio float64) bool { return !math.IsNaN(ratio) })
 }
 
 // ArrayRatios returns one array's normalised log2 ratios, which may share memory with the experiment.

@@ -65,7 +65,7 @@ func TestEventsAreSignedLoggedAndReplayed(t *testing.T) {
 
 	jobs := experimentPath(h.store(small(t))) + "/jobs"
 	h.send(http.MethodPost, jobPath(new(create[api.Job](h, jobs, mldaJob)))+"/cancel", "")
-	create[api.Job](h, jobs, `{"method": "mlda", "params": {"baseline": "sensitive", "exclude": "S01.1"}}`)
+	create[api.Job](h, jobs, `{"method": "mlda", "params": {"baseline": "sensitive", "consistency_rate": 0.01, "grid_steps": 2}}`)
 	create[api.Job](h, jobs, `{"method": "mlda", "params": {"baseline": "sensitive"}, "external_id": "J-7"}`)
 	h = startOn(t, h.db, withLocalWebhooks)
 
@@ -78,7 +78,7 @@ func TestEventsAreSignedLoggedAndReplayed(t *testing.T) {
 		byType[decode[struct{ Type string }](t, string(got.body)).Type] = got
 	}
 	assert.Contains(t, string(byType["job.succeeded"].body), `"external_id": "J-7"`)
-	assert.Contains(t, string(byType["job.failed"].body), "exactly two arrays")
+	assert.Contains(t, string(byType["job.failed"].body), "step 9")
 
 	id := byType["job.cancelled"].header.Get("webhook-id")
 	eventually(t, func() bool {

@@ -91,7 +91,7 @@ func (c Classes) Colors() []color.RGBA {
 
 // Order returns the samples with each group's side by side, or by rising trend.
 func (c Classes) Order() []int {
-	order := indices(len(c.Samples))
+	order := table.Indices(len(c.Samples))
 	groups := append(c.Groups(), "")
 	slices.SortStableFunc(order, func(a, b int) int {
 		if c.Trend != nil {
@@ -100,15 +100,6 @@ func (c Classes) Order() []int {
 		return cmp.Compare(slices.Index(groups, c.Of[a]), slices.Index(groups, c.Of[b]))
 	})
 	return order
-}
-
-// indices returns 0, 1, …, n−1.
-func indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // Legend names the colours.
@@ -171,7 +162,7 @@ func (c Classes) BySample(p Panel, values func(sample int) []float64) []string {
 // Profiles joins each sample's values along x, which may be in any order. Samples in groups are
 // drawn pale, behind a bold line of each group's mean.
 func (c Classes) Profiles(p Panel, x []float64, columns [][]float64) {
-	order := indices(len(x))
+	order := table.Indices(len(x))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
 	x = table.Pick(x, order)
 	members := map[string][][]float64{}

@@ -169,7 +169,7 @@ type tree struct {
 
 // cluster joins columns by average linkage on their Euclidean distances.
 func cluster(columns [][]float64) tree {
-	return link(stats.Distances(columns, indices(len(columns[0]))))
+	return link(stats.Distances(columns, table.Indices(len(columns[0]))))
 }
 
 func link(distances [][]float64) tree {

@@ -15,30 +15,45 @@ import (
 // noiseLength is enough probes to measure an array's noise to about 2%.
 const noiseLength = 4000
 
-// SampleNoise measures the quality of each sample's arrays, as a standard deviation in log2:
-// larger is worse. If every sample has several arrays, it is how far they disagree. Otherwise it
-// is their spread about what the other samples predict, so that all samples are measured alike.
-//
-// It is NaN for a sample with too few good spots, or with nothing to be compared with. It reads a
-// few thousand probes, which it chooses by name, and leaves the experiment as it is.
-func SampleNoise(ctx context.Context, e *experiment.Experiment) ([]float64, error) {
+// Quality describes each sample's arrays, in two ways that can pass for methylation.
+type Quality struct {
+	// Noise is a standard deviation in log2: larger is worse. If every sample has several arrays, it
+	// is how far they disagree. Otherwise it is their spread about what the other samples predict, so
+	// that all samples are measured alike.
+	Noise []float64
+
+	Ranges []Range
+}
+
+// SampleQuality measures each sample. Its figures are NaN for a sample with too few good spots, or
+// with nothing to be compared with. It reads a few thousand probes, which it chooses by name, and
+// leaves the experiment as it is.
+func SampleQuality(ctx context.Context, e *experiment.Experiment) (Quality, error) {
 	part := e.Pick(stats.Subset(e.Probes.Names, noiseLength))
 	part.DropExcludedProbes()
 	arrays, err := describeAll(ctx, part)
 	if err != nil {
-		return nil, err
+		return Quality{}, err
 	}
+	noise, err := sampleNoise(ctx, e.Samples, arrays)
+	if err != nil {
+		return Quality{}, err
+	}
+	ranges, err := sampleRanges(ctx, e.Samples, arrays)
+	return Quality{Noise: noise, Ranges: ranges}, err
+}
 
+func sampleNoise(ctx context.Context, samples []experiment.Sample, arrays []Array) ([]float64, error) {
 	measure := disagreements
-	if slices.ContainsFunc(e.Samples, func(sample experiment.Sample) bool { return len(sample.Arrays) < 2 }) {
+	if slices.ContainsFunc(samples, func(sample experiment.Sample) bool { return len(sample.Arrays) < 2 }) {
 		measure = spreads
 	}
 	byArray, err := measure(ctx, arrays)
 	if err != nil {
 		return nil, err
 	}
-	noise := make([]float64, len(e.Samples))
-	for i, sample := range e.Samples {
+	noise := make([]float64, len(samples))
+	for i, sample := range samples {
 		own := stats.AppendPresent(nil, byArray[:len(sample.Arrays)])
 		noise[i] = math.Sqrt(floats.Dot(own, own) / float64(len(own)))
 		byArray = byArray[len(sample.Arrays):]

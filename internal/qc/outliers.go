@@ -43,7 +43,8 @@ func (p peers) findCopies(arrays []Array) {
 		}
 		if r > copyCorrelation || 1-r < copyShare*(1-usual) {
 			const message = "array %s is a near copy of %s: they correlate by %.3f; one sample counted twice makes differences look surer " +
-				"than they are, so exclude one, or if they are replicates, make them arrays of one sample or give them one patient"
+				"than they are, so exclude one, or if they are replicates, make them arrays of one sample, " +
+				"or give every sample a patient, with the same for these two"
 			arrays[own.array].Fault = fmt.Sprintf(message, arrays[own.array].ArrayID, original.ArrayID, r)
 		}
 	}

@@ -136,8 +136,9 @@ func TestImpossibleIntensityIsNamed(t *testing.T) {
 
 func TestSampleNoise(t *testing.T) {
 	noisiest := func(e *experiment.Experiment, count int) []string {
-		noise, err := qc.SampleNoise(t.Context(), e)
+		quality, err := qc.SampleQuality(t.Context(), e)
 		require.NoError(t, err)
+		noise := quality.Noise
 		require.False(t, slices.ContainsFunc(noise, math.IsNaN))
 		names := experiment.Names(e.Samples)
 		t.Log(names, noise)

@@ -9,33 +9,6 @@ type TwoSample struct {
 	Variance               float64 // pooled within the classes; NaN unless both have a value and one has two
 }
 
-// NewTwoSample summarises two classes. Equal values give a variance of exactly 0.
-func NewTwoSample(baseline, cases []float64) TwoSample {
-	s := TwoSample{Baselines: float64(len(baseline)), Cases: float64(len(cases))}
-	var baselineSquares, caseSquares float64
-	s.BaselineMean, baselineSquares = meanAndSquares(baseline)
-	s.CaseMean, caseSquares = meanAndSquares(cases)
-	s.Variance = (baselineSquares + caseSquares) / s.DF()
-	return s
-}
-
-// meanAndSquares measures from the first value, which keeps rounding error out of
-// the mean of equal ones.
-func meanAndSquares(x []float64) (mean, squares float64) {
-	if len(x) == 0 {
-		return math.NaN(), math.NaN()
-	}
-	sum := 0.0
-	for _, v := range x {
-		sum += v - x[0]
-	}
-	mean = x[0] + sum/float64(len(x))
-	for _, v := range x {
-		squares += (v - mean) * (v - mean)
-	}
-	return mean, squares
-}
-
 // twoSampleChunk is as many features as keep their sums in the nearest cache.
 const twoSampleChunk = 512
 

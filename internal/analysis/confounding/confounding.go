@@ -99,6 +99,20 @@ func ByCategories(categories, groups []int) bool {
 	return isApart || isUnlikely(n*(sum-1), (len(inCategory)-1)*(len(inGroup)-1))
 }
 
+// AlongTrend reports whether categories, numbered as for [ByCategories], differ in the numbers
+// of a trend, by the rule of [ByNumbers].
+func AlongTrend(categories []int, trend []float64) bool {
+	var values []float64
+	var groups []int
+	for i, category := range categories {
+		if category >= 0 {
+			values = append(values, trend[i])
+			groups = append(groups, category)
+		}
+	}
+	return ByNumbers(values, groups)
+}
+
 func isUnlikely(chiSquared float64, df int) bool {
 	return distuv.ChiSquared{K: float64(df)}.Survival(max(chiSquared, 0)) < level
 }

@@ -167,3 +167,53 @@ func TestRefusalsNameTheColumn(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestReplicatesOfAnIndividualCountOnceInEachClass(t *testing.T) {
+	const levels = ": 1 1 2 2 1 1 2 2"
+	for _, name := range []string{"patient", "Mouse_ID"} {
+		d := resolve(t, sheet(twoClasses, name+levels), design.Request{Baseline: "a", Case: "b", Blocks: []string{name}})
+		assert.Equal(t, []string{"s1+s2", "s3+s4", "s5+s6", "s7+s8"}, unitNames(d))
+		assert.Equal(t, name+" and class", d.Joined)
+		assert.Equal(t, 1, d.DF())
+	}
+	assert.Len(t, resolve(t, sheet(twoClasses, "batch"+levels), byDefault).Units, 8)
+
+	spread := resolve(t, sheet(twoClasses, "patient"+levels, "batch: x y x y x y x y"), byDefault)
+	assert.Equal(t, 1, spread.DF(), "each unit's mean has allowed for the batches")
+}
+
+func TestIndividualsAreATermOnlyIfMostAreMatched(t *testing.T) {
+	for patients, isTerm := range map[string]bool{"1 2 3 4 1 2 3 5": true, "1 2 3 4 1 2 5 6": false, "1 2 3 4 1 5 6 7": false} {
+		d := resolve(t, sheet(twoClasses, "patient: "+patients), byDefault)
+		assert.Equal(t, isTerm, d.Model.Adjusted != nil, patients)
+		assert.Equal(t, isTerm, slices.Max(strata(d)) > 0, patients)
+		assert.Equal(t, d.Units[0].Family, d.Units[4].Family, patients)
+		assert.NotEqual(t, d.Units[0].Family, d.Units[1].Family, patients)
+		assert.Len(t, d.Findings, 1, patients)
+	}
+}
+
+func TestLooseBlocksOfFactorsAndTrends(t *testing.T) {
+	samples := sheet("class: a b a b a b c c c", "patient: 1 1 2 2 3 3 4 5 6")
+	factor := resolve(t, samples, design.Request{Factor: "class", DefaultBlocks: true})
+	assert.Equal(t, []string{"patient"}, factor.LooseBlocks)
+	assert.Contains(t, factor.Warnings[0], "compare two classes at a time")
+
+	trend := resolve(t, sheet("age: 30 32 40 50 60 70", "patient: 1 1 2 3 4 5"), design.Request{Trend: "age", DefaultBlocks: true})
+	assert.Equal(t, design.Unit{Name: "s1+s2", Samples: []int{0, 1}, Value: 31}, trend.Units[0])
+}
+
+func TestBatchesThatShrinkAStudyAreNamed(t *testing.T) {
+	d := resolve(t, sheet(twoClasses, "batch: 1 1 1 1 2 2 3 3"), byDefault)
+	assert.Contains(t, d.Warnings[0], "the 8 samples count as 3")
+}
+
+func TestASampleOnWhichTheTestHangsIsNamed(t *testing.T) {
+	samples := sheet("class: a a a a a a a b", "dose: 0 0 0 1 1 1 10 100", "site: x x x y y y y z", "age: 1 2 3 4 5 6 7 8", "pairs: 1 1 2 2 3 3 4 4")
+	for _, request := range []design.Request{byDefault, {Trend: "dose"}, {Factor: "site"}} {
+		assert.Contains(t, resolve(t, samples, request).Warnings[0], "hangs on s8,")
+	}
+	for _, request := range []design.Request{{Trend: "age"}, {Factor: "pairs"}, {Trend: "age", Blocks: []string{"class"}}} {
+		assert.Empty(t, resolve(t, samples, request).Warnings)
+	}
+}

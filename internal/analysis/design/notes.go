@@ -2,7 +2,6 @@ package design
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"dmh/internal/experiment"
@@ -100,5 +99,5 @@ func (s study) describeInfluence(d *Design) {
 	}
 	const message = "the test of %q hangs on %s, which no other sample is near enough to check: noise there looks like an effect; " +
 		"sample weights allow for an array that is noisy throughout, but nothing can for a fault at some probes"
-	d.Warnings = slices.Insert(d.Warnings, len(d.Coinciding), fmt.Sprintf(message, s.test.column, listed(names)))
+	d.Warnings = append(d.Warnings, fmt.Sprintf(message, s.test.column, listed(names)))
 }

@@ -72,8 +72,9 @@ func (c Classes) With(columns [][]float64) twoclass.Data {
 	return twoclass.Data{Columns: columns, Labels: c.Labels, Blocks: c.Blocks}
 }
 
-// Ratios lines up a study's classes, and returns them with their log ratios.
-func Ratios(ctx context.Context, study *analysis.Study, progress analysis.Progress) (Classes, twoclass.Data, error) {
+// Ratios lines up a study's classes, and returns them with their log ratios. A sample with no
+// usable spot is left out, and it is an error if that leaves a class fewer than minSize.
+func Ratios(ctx context.Context, study *analysis.Study, minSize int, progress analysis.Progress) (Classes, twoclass.Data, error) {
 	classes, err := LineUp(study)
 	if err != nil {
 		return Classes{}, twoclass.Data{}, err
@@ -81,6 +82,17 @@ func Ratios(ctx context.Context, study *analysis.Study, progress analysis.Progre
 	ratios, err := study.Ratios(ctx, progress)
 	if err != nil {
 		return Classes{}, twoclass.Data{}, err
+	}
+	usable := analysis.Where(table.Pick(ratios, classes.Samples), analysis.HasValues)
+	classes.Samples = table.Pick(classes.Samples, usable)
+	classes.Labels = table.Pick(classes.Labels, usable)
+	classes.Blocks = table.Pick(classes.Blocks, usable)
+
+	baseline, cases := classes.Labels.Split()
+	if min(len(baseline), len(cases)) < minSize {
+		const message = "the comparison needs %d samples with usable spots in each class, and %s has %d and %s has %d; " +
+			"see the quality check for arrays that failed"
+		return Classes{}, twoclass.Data{}, fmt.Errorf(message, minSize, study.BaselineClass, len(baseline), study.CaseClass, len(cases))
 	}
 	return classes, classes.With(table.Pick(ratios, classes.Samples)), nil
 }

@@ -11,6 +11,7 @@ import (
 	"dmh/internal/experiment"
 	"dmh/internal/methods/mlda"
 	"dmh/internal/methods/pam"
+	"dmh/internal/methods/pam/centroids"
 	"dmh/internal/methods/ratio"
 	"dmh/internal/methods/sam"
 )
@@ -48,7 +49,7 @@ func resolve(outline experiment.Outline, params analysis.Params) error {
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	classes, ratios, err := probewise.Ratios(ctx, study, progress.Part(0, 0.025))
+	classes, ratios, err := probewise.Ratios(ctx, study, centroids.MinClassSize, progress.Part(0, 0.025))
 	if err != nil {
 		return analysis.Result{}, err
 	}
@@ -56,7 +57,7 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	if err != nil {
 		return analysis.Result{}, err
 	}
-	result := analysis.Result{Summary: map[string]any{"probes": len(study.Data.Probes.Names), "samples": len(study.Samples)}}
+	result := analysis.Result{Summary: map[string]any{"probes": len(study.Data.Probes.Names), "samples": len(classes.Samples)}}
 	result.Warnings = study.OffsetWarnings(ratios.Columns)
 	share := 0.45 / float64(len(contenders))
 	for i, c := range contenders {
@@ -78,6 +79,7 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 		result.Warnings = append(result.Warnings, checked.warnings()...)
 	}
 	result.Tables = tables(study, classes, contenders, checked)
+	result.Summary["loci"] = countCalled(contenders)
 	result.Findings = findings(study, contenders, checked)
 	result.Methods = prose(study, classes, contenders, checked)
 	return result, nil

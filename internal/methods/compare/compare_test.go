@@ -111,7 +111,7 @@ func TestDegenerateDataGivesAResultOrAReason(t *testing.T) {
 			}
 			result, err := methodtest.Run(t, method, e, quick(method))
 			if err != nil {
-				assert.ErrorContains(t, err, "no probe", "%s: %s", name, method)
+				assert.Regexp(t, "no probe|with usable spots", err, "%s: %s", name, method)
 				assert.NotEqual(t, "mostly constant", name, method)
 				continue
 			}

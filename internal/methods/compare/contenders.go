@@ -118,3 +118,14 @@ func (c *contender) warnings() []string {
 	}
 	return append(c.ownWarnings, fmt.Sprintf("%s failed, and takes no part: %v", c.name, c.failure))
 }
+
+// countCalled counts the probes that any method calls.
+func countCalled(contenders []*contender) int {
+	called := map[int]bool{}
+	for _, c := range contenders {
+		for _, locus := range c.loci {
+			called[locus.Probe] = true
+		}
+	}
+	return len(called)
+}

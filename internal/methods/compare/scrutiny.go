@@ -56,8 +56,8 @@ func (s scrutiny) warnings() []string {
 	var warnings []string
 	if !s.isSupported() {
 		warnings = append(warnings, fmt.Sprintf("the label check does not support a difference between the classes: "+
-			"MLDA finds %d loci, wrong labellings find a median of %g, and %s of all labellings find loci as strong",
-			len(s.loci), s.labels.Median, analysis.Percent(s.labels.PValue)))
+			"MLDA finds %s, wrong labellings find a median of %g, and %s of all labellings find loci as strong",
+			analysis.Counted(len(s.loci), "locus", "loci"), s.labels.Median, analysis.Percent(s.labels.PValue)))
 	}
 	if s.stability.Failures > 0 {
 		warnings = append(warnings, fmt.Sprintf("MLDA fails on %d of the %d resamples, which count against every locus's stability",

@@ -41,7 +41,8 @@ func listLoci(ctx context.Context, study *analysis.Study, classes probewise.Clas
 	if err != nil {
 		return listing{}, err
 	}
-	wrong := classes.Labels.Labellings(classes.Blocks, study.Params.Int(permutationsParam), study.Params.Seed()).WrongSplits()
+	labellings := classes.Labels.Labellings(classes.Blocks, study.Params.Int(permutationsParam), study.Params.Seed())
+	wrong := labellings.WrongSplits()
 	qValues, err := comparison.QValues(ctx, table.Pick(scored.Scores, classes.Samples), classes.Labels, wrong)
 	if err != nil {
 		return listing{}, err
@@ -49,6 +50,9 @@ func listLoci(ctx context.Context, study *analysis.Study, classes probewise.Clas
 
 	kept := analysis.AtMost(qValues, study.Params.Number(fdrParam))
 	l := listing{Comparison: comparison, qValues: table.Pick(qValues, kept), paperLoci: len(comparison.Loci), labellings: len(wrong)}
+	if labellings.Mirrored {
+		l.labellings *= 2 // Each split stands for itself and its mirror.
+	}
 	l.Loci = table.Pick(comparison.Loci, kept)
 
 	ratios := make([][]float64, len(classes.Samples))

@@ -3,6 +3,7 @@ package mlda
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"dmh/internal/analysis"
@@ -25,14 +26,19 @@ func Method() analysis.Method {
 		Tables:  tableInfo,
 		Figures: figures(),
 		Needs:   []analysis.Need{analysis.NeedsDigestion, analysis.NeedsControls},
-		Resolve: resolve,
-		Analyse: analyse,
+
+		FewestCompared: discriminant.MinClassSize,
+		Resolve:        resolve,
+		Analyse:        analyse,
 	}
 }
 
 func resolve(outline experiment.Outline, params analysis.Params) error {
 	if outline.Kind != experiment.Digestion {
 		return fmt.Errorf("mlda needs digested and undigested intensities, and this experiment is of kind %s", outline.Kind)
+	}
+	if err := requireTwoArrays(outline.Samples); err != nil {
+		return err
 	}
 	if err := analysis.ResolveBackground(outline.Kind, params); err != nil {
 		return err
@@ -48,6 +54,14 @@ func resolve(outline experiment.Outline, params analysis.Params) error {
 	}
 	params.Set(analysis.BlocksParam, []string{})
 	return nil
+}
+
+func requireTwoArrays(samples []experiment.Sample) error {
+	var faults []error
+	for _, sample := range samples {
+		faults = append(faults, discriminant.CheckArrays(sample.Name, len(sample.Arrays)))
+	}
+	return errors.Join(faults...)
 }
 
 func canCompare(c analysis.Cohort) bool {

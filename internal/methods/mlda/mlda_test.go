@@ -185,11 +185,6 @@ func TestInputThatMustNotGiveNumbers(t *testing.T) {
 		{name: "swapped channels", want: []string{"S03.2", "swapped"}, spoil: func(_ *experiment.Experiment, a experiment.Array) {
 			a.Values[digested], a.Values[undigested] = a.Values[undigested], a.Values[digested]
 		}},
-		{name: "one array", want: []string{`"S03"`, "has 1", "exclude"}, given: params{"baseline": simulate.Baseline, "exclude": "S03.2"}},
-		{name: "three arrays", want: []string{`"S03"`, "has 3", "exclude"}, spoil: func(e *experiment.Experiment, a experiment.Array) {
-			e.Samples[2].Arrays = append(e.Samples[2].Arrays, "3")
-			e.Arrays[experiment.ArrayID{Sample: "S03", Array: "3"}] = a
-		}},
 		{name: "no controls", want: []string{"step 1", "control column"}, spoil: func(e *experiment.Experiment, _ experiment.Array) {
 			e.Probes.Control = nil
 		}},
@@ -219,6 +214,14 @@ func TestInputThatMustNotGiveNumbers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOtherThanTwoArraysIsRefusedBeforeQueuing(t *testing.T) {
+	e := simulated(t, 1)
+	e.Samples[3].Arrays = append(e.Samples[3].Arrays, "3")
+	_, err := methods.Prepare(e.Outline(), "mlda", params{"baseline": simulate.Baseline, "exclude": "S03.2"})
+	assert.ErrorContains(t, err, `"S03": MLDA needs exactly two arrays a sample and this one has 1`)
+	assert.ErrorContains(t, err, `"S04": MLDA needs exactly two arrays a sample and this one has 3`)
 }
 
 // TestAnyNumbersGiveAResultOrAReason feeds tiny arrays of ties, gaps and extremes.

@@ -9,7 +9,9 @@ import (
 )
 
 func scoredFindings(study *analysis.Study) []string {
-	return []string{fmt.Sprintf("%d probes were scored in %d samples. No loci were sought.", len(study.Data.Probes.Names), len(study.Samples))}
+	probes := analysis.Counted(len(study.Data.Probes.Names), "probe was", "probes were")
+	samples := analysis.Counted(len(study.Samples), "sample", "samples")
+	return []string{fmt.Sprintf("%s scored in %s. No loci were sought.", probes, samples)}
 }
 
 func comparedFindings(study *analysis.Study, l listing) []string {
@@ -45,8 +47,8 @@ func OutliersProse(params analysis.Params) string {
 }
 
 func qValuesProse(params analysis.Params, l listing) string {
-	return fmt.Sprintf("Each was given a q-value from %d wrong labellings of the samples, and those with q ≤ %g are the loci.",
-		l.labellings, params.Number(fdrParam))
+	return fmt.Sprintf("Each was given a q-value from %s of the samples, and those with q ≤ %g are the loci.",
+		analysis.Counted(l.labellings, "wrong labelling", "wrong labellings"), params.Number(fdrParam))
 }
 
 func tooFewWarning(c analysis.Cohort) string {

@@ -94,7 +94,7 @@ func TestSamplesOfOnePatientAreNoEvidenceForEachOther(t *testing.T) {
 		}
 		result := methodtest.Succeed(t, "mlda", e, params{"baseline": simulate.Baseline})
 		assert.Equal(t, []any{"Patient"}, result.Params["blocks"])
-		assert.Contains(t, result.Methods, "from 9 wrong labellings")
+		assert.Contains(t, result.Methods, "from 18 wrong labellings")
 		with += countOf(result, "loci")
 		without += countOf(methodtest.Succeed(t, "mlda", e, params{"baseline": simulate.Baseline, "blocks": []any{}}), "loci")
 	}

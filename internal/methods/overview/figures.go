@@ -8,7 +8,6 @@ import (
 
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/design"
-	"dmh/internal/experiment"
 	"dmh/internal/figure"
 	"dmh/internal/table"
 )
@@ -31,9 +30,9 @@ func figures() []analysis.Figure {
 	}}
 }
 
-// rowsOfSamples returns each of the job's samples' row in a table that has one for each.
-func rowsOfSamples(s *analysis.Source, stored analysis.Rows) []int {
-	return analysis.RowsOf(experiment.Names(s.Samples), stored.Texts("sample"))
+// classesOf keeps some named samples, in that order. A table lacks those with no usable spot.
+func classesOf(classes figure.Classes, names []string) figure.Classes {
+	return classes.Pick(analysis.RowsOf(names, classes.Samples))
 }
 
 func drawComponents(s *analysis.Source, column string) []figure.Panel {
@@ -44,9 +43,8 @@ func drawComponents(s *analysis.Source, column string) []figure.Panel {
 		column = defaultColumn(s, columns)
 	}
 	components := s.Read(componentsName)
-	rows := rowsOfSamples(s, components)
-	x := table.Pick(components.Numbers(componentName(0)), rows)
-	y := table.Pick(components.Numbers(componentName(1)), rows)
+	x := components.Numbers(componentName(0))
+	y := components.Numbers(componentName(1))
 	s.Need(x != nil, "there are no two samples that differ")
 	if s.Failed() {
 		return nil
@@ -60,7 +58,7 @@ func drawComponents(s *analysis.Source, column string) []figure.Panel {
 		title += " by " + figure.Plain(column)
 	}
 	p := figure.NewPanel(title, axisLabel(s, 0), axisLabel(s, 1))
-	classes := s.ClassesBy(column)
+	classes := classesOf(s.ClassesBy(column), components.Texts("sample"))
 	classes.Scatter(p, x, y)
 	outwards := farthestFirst(x, y)
 	p.Callouts(table.Pick(x, outwards), table.Pick(y, outwards), table.Pick(classes.Samples, outwards))
@@ -69,10 +67,7 @@ func drawComponents(s *analysis.Source, column string) []figure.Panel {
 
 // farthestFirst orders points by their distance from the origin, so that outliers are named before the rest.
 func farthestFirst(x, y []float64) []int {
-	order := make([]int, len(x))
-	for i := range order {
-		order[i] = i
-	}
+	order := table.Indices(len(x))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Hypot(x[b], y[b]), math.Hypot(x[a], y[a])) })
 	return order
 }
@@ -100,9 +95,8 @@ func drawCorrelations(s *analysis.Source, _ string) []figure.Panel {
 		return nil
 	}
 	// Clustering the samples in the order of their names gives the tree that the table is ordered by.
-	classes := s.Classes()
-	names := slices.Sorted(slices.Values(classes.Samples))
-	classes = classes.Pick(analysis.RowsOf(names, classes.Samples))
+	names := slices.Sorted(slices.Values(stored.Texts("sample")))
+	classes := classesOf(s.Classes(), names)
 
 	rows := analysis.RowsOf(names, stored.Texts("sample"))
 	matrix := figure.Correlations{Title: "Correlations between samples", Classes: classes}

@@ -2,9 +2,7 @@
 package overview
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"dmh/internal/analysis"
 	"dmh/internal/experiment"
@@ -31,7 +29,8 @@ func Method() analysis.Method {
 
 // outcome is what the method computes.
 type outcome struct {
-	// samples are in the order of their names, so that no result depends on that of the upload.
+	// samples are those with a usable spot. They are in the order of their names, so that no result
+	// depends on that of the upload.
 	samples []experiment.Sample
 
 	components   components
@@ -45,11 +44,11 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	if err != nil {
 		return analysis.Result{}, err
 	}
-	byName := make([]int, len(study.Samples))
-	for i := range byName {
-		byName[i] = i
+	usable := analysis.Where(ratios, analysis.HasValues)
+	if usable == nil {
+		usable = table.Indices(len(ratios)) // The findings then say that there is nothing to compare.
 	}
-	slices.SortFunc(byName, func(a, b int) int { return cmp.Compare(study.Samples[a].Name, study.Samples[b].Name) })
+	byName := experiment.ByName(study.Samples, usable)
 	columns := table.Pick(ratios, byName)
 
 	o := outcome{samples: table.Pick(study.Samples, byName)}

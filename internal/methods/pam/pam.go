@@ -56,7 +56,7 @@ func Loci(fit centroids.Result, names []string) []int {
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	_, data, err := probewise.Ratios(ctx, study, progress.Part(0, 0.1))
+	_, data, err := probewise.Ratios(ctx, study, centroids.MinClassSize, progress.Part(0, 0.1))
 	if err != nil {
 		return analysis.Result{}, err
 	}
@@ -82,8 +82,8 @@ func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progr
 	result.Summary["s0"] = fit.S0
 	result.Summary["threshold"] = fit.Path[fit.Chosen].Threshold
 	result.Summary["cv_errors"] = misclassified.usual()
-	result.Findings = findings(study, outcome, misclassified)
-	result.Warnings = append(study.OffsetWarnings(data.Columns), warnings(misclassified.usual(), len(study.Samples))...)
+	result.Findings = findings(study, outcome, misclassified, len(data.Labels))
+	result.Warnings = append(study.OffsetWarnings(data.Columns), warnings(misclassified.usual(), len(data.Labels))...)
 	result.Methods = analysis.Paragraph(study.RatiosProse(), Prose(study.Params), nestedProse)
 	return result, nil
 }

@@ -25,15 +25,18 @@ func (m misclassification) usual() int {
 	return (total + len(m) - 1) / len(m)
 }
 
-func findings(study *analysis.Study, outcome probewise.Outcome, misclassified misclassification) []string {
+func findings(study *analysis.Study, outcome probewise.Outcome, misclassified misclassification, samples int) []string {
+	wrong := "none"
+	if misclassified.usual() > 0 {
+		wrong = fmt.Sprint("about ", misclassified.usual())
+	}
 	var spread string
 	if slices.Min(misclassified) < slices.Max(misclassified) {
 		spread = fmt.Sprintf(" (from %d to %d, over %d tries)", slices.Min(misclassified), slices.Max(misclassified), len(misclassified))
 	}
 	return []string{
 		fmt.Sprintf("PAM keeps %d of the %d tested probes to tell %s from %s.", len(outcome.Loci), outcome.Tested(), study.CaseClass, study.BaselineClass),
-		fmt.Sprintf("On samples that took no part in making it, such a classifier gets about %d of the %d wrong%s.",
-			misclassified.usual(), len(study.Samples), spread),
+		fmt.Sprintf("On samples that took no part in making it, such a classifier gets %s of the %d wrong%s.", wrong, samples, spread),
 		"PAM looks for a classifier, and cannot say how many of its probes are false.",
 	}
 }

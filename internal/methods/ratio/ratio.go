@@ -57,7 +57,7 @@ func resolve(outline experiment.Outline, params analysis.Params) error {
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	_, data, err := probewise.Ratios(ctx, study, progress.Part(0, 0.5))
+	_, data, err := probewise.Ratios(ctx, study, minClassSize, progress.Part(0, 0.5))
 	if err != nil {
 		return analysis.Result{}, err
 	}

@@ -11,8 +11,13 @@ import (
 	"dmh/internal/table"
 )
 
-// doubtfulShare of a list is too much to be false by the mean, when its q-values say otherwise.
-const doubtfulShare = 0.15
+// A list is in doubt, whatever its q-values say, if the mean over the permutations takes
+// doubtfulShare of it for false, or doubtfulCount of a probe in a list of up to shortList.
+const (
+	doubtfulShare = 0.15
+	doubtfulCount = 0.05
+	shortList     = 5
+)
 
 func findings(study *analysis.Study, outcome probewise.Outcome, test significance.Result) []string {
 	loci := len(outcome.Loci)
@@ -21,25 +26,30 @@ func findings(study *analysis.Study, outcome probewise.Outcome, test significanc
 		return findings
 	}
 	byMedian := slices.Max(table.Pick(test.QValues, outcome.Loci))
-	share := max(byMedian, meanFalseShare(test, loci))
-	findings = append(findings, analysis.ExpectedFalse(slices.Repeat([]float64{share}, loci)))
-	if share > doubtfulShare && share > 2*byMedian {
-		const finding = "Chance could give much of this list: the %d labellings of the samples give on average %s as many probes as strong. " +
-			"SAM's q-values are lower, because they go by the median."
-		findings = append(findings, fmt.Sprintf(finding, test.Permutations, analysis.Percent(share)))
+	count := meanFalse(test, loci)
+	byMean := min(count/float64(loci), 1)
+	findings = append(findings, analysis.ExpectedFalse(slices.Repeat([]float64{max(byMedian, byMean)}, loci)))
+
+	isDoubtful := byMean > doubtfulShare || loci <= shortList && count > doubtfulCount
+	if isDoubtful && byMean > 2*byMedian {
+		const finding = "Chance alone could give this list. Its q-values flatter it: they go by the median over the %d labellings " +
+			"of the samples, which is 0 for any list that under half of them match."
+		findings = append(findings, fmt.Sprintf(finding, test.Permutations))
 	}
 	return findings
 }
 
-// meanFalseShare returns the share of a list of loci that the mean over the permutations takes
-// for false. Every list is the calls of some Δ.
-func meanFalseShare(test significance.Result, loci int) float64 {
+// meanFalse returns how many of a list of loci the mean over the permutations takes for false.
+// Every list is the calls of some Δ. No list is rarer than two labellings in all, since the real
+// one gives it, and the same list in the other direction would have been reported as readily.
+func meanFalse(test significance.Result, loci int) float64 {
+	least := 2 / float64(test.Permutations)
 	for _, c := range test.Cutoffs {
 		if c.Called <= loci {
-			return min(c.MeanFalse/float64(loci), 1)
+			return max(c.MeanFalse, least)
 		}
 	}
-	return 0
+	return least
 }
 
 // Prose describes the test of some data, for a methods paragraph.

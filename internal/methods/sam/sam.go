@@ -52,7 +52,7 @@ func Loci(test significance.Result, names []string, params analysis.Params) []in
 }
 
 func analyse(ctx context.Context, study *analysis.Study, progress analysis.Progress) (analysis.Result, error) {
-	classes, data, err := probewise.Ratios(ctx, study, progress.Part(0, 0.05))
+	classes, data, err := probewise.Ratios(ctx, study, minClassSize, progress.Part(0, 0.05))
 	if err != nil {
 		return analysis.Result{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"dmh/internal/analysis/twoclass"
+	"dmh/internal/table"
 )
 
 // Locus is a probe that a method calls.
@@ -32,11 +33,7 @@ type Study struct {
 
 // All returns every sample.
 func (s Study) All() []int {
-	samples := make([]int, len(s.Labels))
-	for i := range samples {
-		samples[i] = i
-	}
-	return samples
+	return table.Indices(len(s.Labels))
 }
 
 func probesOf(loci []Locus) []int {

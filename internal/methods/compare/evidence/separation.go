@@ -86,7 +86,7 @@ func (s Study) LeaveOneOut(ctx context.Context, roundDone func()) (float64, erro
 	wrong := make([]float64, len(rounds))
 	for round, out := range rounds {
 		others := slices.DeleteFunc(s.All(), func(sample int) bool { return slices.Contains(out, sample) })
-		loci, _ := s.Select(ctx, others, table.Pick(s.Labels, others)) // A method that fails has found none.
+		loci := s.selectFrom(ctx, others)
 		if ctx.Err() != nil {
 			return 0, ctx.Err()
 		}
@@ -97,6 +97,19 @@ func (s Study) LeaveOneOut(ctx context.Context, roundDone func()) (float64, erro
 		roundDone()
 	}
 	return floats.Sum(wrong) / float64(len(s.Labels)), nil
+}
+
+// selectFrom gives no loci if the method fails, or if the samples lack a class.
+func (s Study) selectFrom(ctx context.Context, samples []int) []Locus {
+	labels := table.Pick(s.Labels, samples)
+	if !slices.Contains(labels, true) || !slices.Contains(labels, false) {
+		return nil
+	}
+	loci, err := s.Select(ctx, samples, labels)
+	if err != nil {
+		return nil
+	}
+	return loci
 }
 
 // wrongness is 1 if a sample lies nearer the other class than its own, and 0 if it lies

@@ -96,10 +96,8 @@ func ScoreSamples(ctx context.Context, samples []Sample, controls []bool, opts O
 
 func scoreSample(sample Sample, controlRows []int, opts Options, work *workspace) (SampleResult, error) {
 	var result SampleResult
-	if len(sample.Arrays) != 2 {
-		return result, fmt.Errorf("sample %q: MLDA needs exactly two arrays a sample and this one has %d; "+
-			"leave out the sample, or its extra arrays, with exclude",
-			sample.Name, len(sample.Arrays))
+	if err := CheckArrays(sample.Name, len(sample.Arrays)); err != nil {
+		return result, err
 	}
 
 	var failures []error
@@ -146,4 +144,13 @@ func (w *workspace) reserve(probes int) {
 		w.b = make([]float64, probes)
 		w.c = make([]float64, probes)
 	}
+}
+
+// CheckArrays refuses a sample that has other than two arrays.
+func CheckArrays(sample string, arrays int) error {
+	if arrays == 2 {
+		return nil
+	}
+	const message = "sample %q: MLDA needs exactly two arrays a sample and this one has %d; leave out the sample, or its extra arrays, with exclude"
+	return fmt.Errorf(message, sample, arrays)
 }

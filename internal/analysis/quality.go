@@ -1,0 +1,97 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"dmh/internal/analysis/confounding"
+	"dmh/internal/qc"
+	"dmh/internal/stats"
+)
+
+const (
+	// minNoiseRatio is how much noisier one group must be than another to matter. Arrays of
+	// equal quality often fall in the order of a few samples' classes by chance.
+	minNoiseRatio = 1.2
+
+	// minRangeRatio is the same for the dynamic range. At this ratio, a probe that is fourfold
+	// above the rest differs between the groups by 0.15 in log2.
+	minRangeRatio = 1.075
+
+	// Two ranges differ if they are this many standard errors apart, and a half of the range
+	// fails to follow the whole if it falls short by the second.
+	rangeErrors = 4
+	halfErrors  = 2
+)
+
+// medians returns each group's median of a measure of the samples, and the groups with the least
+// and the greatest. It returns false if a group has no value, or the measure does not separate them.
+func (g grouping) medians(values []float64) (medians []float64, least, greatest int, separates bool) {
+	medians = make([]float64, len(g.names))
+	for group := range medians {
+		medians[group] = stats.Median(g.valuesOf(group, values))
+	}
+	least = slices.Index(medians, slices.Min(medians))
+	greatest = slices.Index(medians, slices.Max(medians))
+	return medians, least, greatest, least >= 0 && confounding.ByNumbers(values, g.of)
+}
+
+// valuesOf returns a group's values that are not NaN.
+func (g grouping) valuesOf(group int, values []float64) []float64 {
+	var own []float64
+	for i, value := range values {
+		if g.of[i] == group && !math.IsNaN(value) {
+			own = append(own, value)
+		}
+	}
+	return own
+}
+
+func (g grouping) noiseWarnings(noise []float64) []string {
+	medians, best, worst, separates := g.medians(noise)
+	if !separates || medians[worst] < minNoiseRatio*medians[best] {
+		return nil
+	}
+	const message = "array quality separates %s: the samples of %s are noisier than those of %s (a median standard deviation of %.2g " +
+		"against %.2g), so a difference found may be one of quality"
+	return []string{fmt.Sprintf(message, g.subject, g.names[worst], g.names[best], medians[worst], medians[best])}
+}
+
+func (g grouping) rangeWarnings(ranges []qc.Range) []string {
+	var wholes, lowers, errs []float64
+	for _, r := range ranges {
+		wholes = append(wholes, r.Whole())
+		lowers = append(lowers, r.Lower)
+		errs = append(errs, r.Error)
+	}
+	medians, narrow, wide, separates := g.medians(wholes)
+	if !separates || medians[narrow] <= 0 {
+		return nil
+	}
+	standardError := math.Hypot(errorOfMean(g.valuesOf(narrow, errs)), errorOfMean(g.valuesOf(wide, errs)))
+	gain := medians[wide] - medians[narrow]
+	ratio := medians[wide] / medians[narrow]
+	if ratio < minRangeRatio || gain < rangeErrors*standardError {
+		return nil
+	}
+
+	// A true change in one direction stretches one half. Each must take at least half of its share.
+	narrowLower := stats.Median(g.valuesOf(narrow, lowers))
+	lowerGain := stats.Median(g.valuesOf(wide, lowers)) - narrowLower
+	follows := func(half, halfGain float64) bool { return halfGain+halfErrors*standardError > (ratio-1)*half/2 }
+	if !follows(narrowLower, lowerGain) || !follows(medians[narrow]-narrowLower, gain-lowerGain) {
+		return nil
+	}
+	const message = "array quality separates %s: the ratios of %s span %.2f times the range of those of %s, at ordinary probes, " +
+		"so a probe that is high or low in every sample will look like a difference; check how they were labelled and scanned, " +
+		"and doubt a locus whose means differ by about that factor"
+	return []string{fmt.Sprintf(message, g.subject, g.names[wide], ratio, g.names[narrow])}
+}
+
+// errorOfMean returns the standard error of a mean, from those of its terms.
+func errorOfMean(errs []float64) float64 {
+	return floats.Norm(errs, 2) / float64(len(errs))
+}
