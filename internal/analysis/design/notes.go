@@ -59,7 +59,7 @@ func (s study) describeCrossing(d *Design, b block) {
 		return
 	}
 	const finding = "The test compares within each %s, so the effect rests on %d of the %d samples. " +
-		"These have none of another %s in their %[1]s to be compared with: %[5]s."
+		"No sample of another %s shares the %[1]s of %[5]s."
 	d.Findings = append(d.Findings, fmt.Sprintf(finding, b.name, len(s.samples)-len(unmatched), len(s.samples), s.test.column, listed(unmatched)))
 }
 
