@@ -1,7 +1,9 @@
 package genome
 
 import (
+	"regexp"
 	"strconv"
+	"strings"
 
 	"dmh/internal/ingest/delimited"
 	"dmh/internal/ingest/header"
@@ -117,12 +119,23 @@ func (k Kind) findFirstRow(head []string) (firstRow, bool) {
 				if l.fits(cells) {
 					first := firstRow{index: index, separator: separator, layout: l}
 					k.readHeader(&first, head, len(cells))
-					return first, true
+					return first, first.isOfGenome(cells)
 				}
 			}
 		}
 	}
 	return firstRow{}, false
+}
+
+// genomeKey matches the headers of chromosomes and of starts, and those that R makes up.
+var genomeKey = regexp.MustCompile(`chr|seq|contig|scaffold|start|begin|from|^[vx]\d+$`)
+
+// isOfGenome tells a table of regions from any other that has two rising numbers in a row.
+func (f firstRow) isOfGenome(cells []string) bool {
+	if f.header == nil || strings.HasPrefix(strings.ToLower(cells[f.layout.chrom]), "chr") {
+		return true
+	}
+	return genomeKey.MatchString(header.Key(f.header[f.layout.chrom])) || genomeKey.MatchString(header.Key(f.header[f.layout.start]))
 }
 
 func (k Kind) readHeader(first *firstRow, head []string, columns int) {

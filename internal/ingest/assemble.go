@@ -107,6 +107,7 @@ func (a *assembly) readSheet(context.Context) error {
 	scans := a.scans()
 	a.sheet = text.Interpret(sheet.Setting{
 		Words:          a.words,
+		Cy5:            a.Cy5,
 		ClassColumn:    a.ClassColumn,
 		HasScans:       len(scans) > 0,
 		HasOneDyeScans: slices.ContainsFunc(scans, func(t *parsed.Table) bool { return t.Scan.IsOneDye }),

@@ -14,11 +14,11 @@ import (
 // classColumn is the caller's name for the metadata that holds the class, or "".
 type classColumn string
 
-// matches lets the caller leave out what an SDRF puts around a name, and add GEO's channel.
+// matches lets the caller leave out what an SDRF puts around a name, and add or leave out GEO's first channel.
 func (c classColumn) matches(key string) bool {
 	wanted := header.Key(string(c))
 	key = header.Key(key)
-	spellings := []string{wanted, "characteristics" + wanted, "factorvalue" + wanted, strings.TrimSuffix(wanted, "ch1")}
+	spellings := []string{wanted, "characteristics" + wanted, "factorvalue" + wanted, strings.TrimSuffix(wanted, "ch1"), wanted + "ch1"}
 	return key != "" && wanted != "" && slices.Contains(spellings, key)
 }
 
@@ -71,7 +71,8 @@ func (c classColumn) apply(samples []experiment.Sample, hasSheetClasses bool, re
 	}
 }
 
-// How the warnings about samples without a class start. The names follow the last colon.
+// How the warnings about samples without a class start. Stored warnings are plain text, so
+// this is how [CurrentWarnings] knows them, and these words must stay as the first release had them.
 const (
 	unlistedWarning  = "these samples are not in the sample sheet, and have no class"
 	classlessWarning = "these samples have no class"

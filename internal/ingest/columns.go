@@ -83,7 +83,9 @@ func warnUnused(c *parsed.Column, isOneSample bool, report *problem.Report) {
 
 func mayBeRatios(c *parsed.Column, s sheet.Sheet) bool {
 	name := c.At.Header
-	if c.Field != "" || name == "" || header.IsAnnotation(header.Key(name)) {
+	// A column named block is here only if it holds no print tips.
+	isAnnotation := header.IsAnnotation(header.Key(name)) && header.Key(name) != experiment.ColumnBlock
+	if c.Field != "" || name == "" || isAnnotation {
 		return false
 	}
 	isSample := s.Find(name) != "" || !header.IsDerived(name)

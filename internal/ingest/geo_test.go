@@ -10,6 +10,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest"
+	"dmh/internal/testing/labfiles"
 )
 
 var (
@@ -114,10 +115,15 @@ func TestPlatformAsProbes(t *testing.T) {
 }
 
 func TestPlatformsOwnHabitsDoNoHarm(t *testing.T) {
-	odd := tsv("ID|Control|CONTROL_TYPE|GENE|POSITION|GB_ACC / 1|positive|spike|9582|7|A / 2|1|gene|17 / 3||gene")
-	result := geoFiles(strings.Replace(family, platformTable, odd, 1)).must(t)
-	assert.Equal(t, experiment.Probes{Names: []string{"1", "2", "3"}}, result.Experiment.Probes)
-	assert.Regexp(t, `\(CONTROL_TYPE\) is ignored`, result.Warnings)
+	withTable := func(text string) upload { return geoFiles(strings.Replace(family, platformTable, tsv(text), 1)) }
+	assert.Equal(t,
+		experiment.Probes{Names: []string{"1", "2", "3"}, Excluded: []bool{true, false, false}},
+		withTable("ID|Control|CONTROL_TYPE|GENE|POSITION|GB_ACC / 1|positive|spike|9582|7|A / 2|1|experimental|17 / 3||").must(t).Experiment.Probes)
+
+	fillers := withTable("ID|CpG island|GENE_SYMBOL|CHROMOSOME|RANGE_START|RANGE_END / 1|TRUE|---|chr1|0|0 / 2|FALSE|APC /// ---|chr1|0|44 / 3|TRUE|N/A|---|5|9")
+	assert.Equal(t, tsv("probe|gene|chrom|start|end / 1|NA|NA|NA|NA / 2|APC|chr1|0|44 / 3|NA|NA|NA|NA"),
+		labfiles.TSV(t, fillers.must(t).Experiment.Probes.Annotation()))
+	assert.Regexp(t, "whether a probe is in an island, and not in which", fillers.must(t).Warnings)
 }
 
 func TestSeriesMatrixBringsItsCharacteristics(t *testing.T) {
@@ -187,7 +193,7 @@ func TestRefusalsOfGEOFiles(t *testing.T) {
 		"has no table that can be read":                         geoFiles("^SERIES = GSE1\n^SAMPLE = GSM1\n!Sample_title = brief\n"),
 		"the table's header is blank":                           geoFiles("^SAMPLE = GSM1\n!sample_table_begin\n\u00a0\n"),
 		"more follows the end of the table":                     geoFiles(geo + geo),
-		`"up/down" is none of test/reference`:                   {tables: []string{family}, sheet: tsv("sample|direction / GSM1|up/down"), opts: asLog2},
+		`"up/down" is none of test/reference`:                   {tables: []string{family}, sheet: tsv("sample|direction / GSM1|up/down / GSM2|test/reference"), opts: asLog2},
 	} {
 		_, err := u.read()
 		assert.ErrorContains(t, err, want)
@@ -195,7 +201,57 @@ func TestRefusalsOfGEOFiles(t *testing.T) {
 	}
 }
 
-func TestFamilyCutBetweenSamplesIsNamed(t *testing.T) {
+func TestFamilyCutBetweenSamplesIsRefused(t *testing.T) {
 	cut, _, _ := strings.Cut(family, "^SAMPLE = GSM2")
-	assert.Regexp(t, "may be truncated: GSM2", geoFiles(cut).must(t).Warnings)
+	_, err := geoFiles(cut).read()
+	assert.ErrorContains(t, err, "lacks samples that its series lists (GSM2), so it is truncated")
+}
+
+func TestMatrixCellsStayWithTheirSamples(t *testing.T) {
+	for cells, want := range map[string][2]string{
+		`"x: "a""|"x: b"`:             {`"a"`, "b"},
+		`"x: size 5""|"x: b"`:         {`size 5"`, "b"},
+		`"x: ""a"", too"|"x: b"`:      {`"a", too`, "b"},
+		`"x: a` + "\n" + `!b"|"x: c"`: {"a !b", "c"},
+		`""|"x: b"`:                   {"", "b"},
+		`"x: a, too"|x: b`:            {"a, too", "b"},
+		`x: a`:                        {"a", ""},
+	} {
+		samples := geoFiles(matrix("!Sample_characteristics_ch1|"+cells, "p|-1|-2")).must(t).Experiment.Samples
+		assert.Equal(t, want, [2]string{samples[0].Metadata["x"], samples[1].Metadata["x"]}, cells)
+	}
+	for _, cells := range []string{`"x: a"`, `"x: a"|"x: b"|"x: c"`, `"x: a|x: b`} {
+		_, err := geoFiles(matrix("!Sample_characteristics_ch1|"+cells, "p|-1|-2")).read()
+		assert.Regexp(t, `line 3: the line has [13] cells, and the series has 2 samples`, err, cells)
+	}
+}
+
+func TestMatrixOfTwoPlatformsNeedsAChoice(t *testing.T) {
+	u := geoFiles(matrix(`!Sample_platform_id|"GPL1"|"GPL2"`, "p|-1|-2"))
+	_, err := u.read()
+	assert.ErrorContains(t, err, "several platforms, GPL1, GPL2")
+	u.opts.Platform = "GPL2"
+	assert.Equal(t, tsv("probe|GSM2.1.log_ratio / p|-2"), wideText(t, u))
+}
+
+func TestCharacteristicCalledClassIsOneLikeAnyOther(t *testing.T) {
+	u := geoFiles(matrix(`!Sample_characteristics_ch1|"class: a"|"Class: b" / !Sample_characteristics_ch1|"tissue: liver"|""`, "p|-1|-2"))
+	for column, want := range map[string][]string{"": {"", ""}, "class": {"a", "b"}, "tissue": {"liver", ""}} {
+		u.opts.ClassColumn = column
+		samples := u.must(t).Experiment.Samples
+		assert.Equal(t, want, []string{samples[0].Class, samples[1].Class}, column)
+	}
+}
+
+func TestDirectionOfStoredArraysIsNotIgnoredInSilence(t *testing.T) {
+	u := upload{tables: []string{tsv("probe|B / p|-2")}, sheet: tsv("sample|direction / A|reference/test / B|N/A")}
+	u.opts.Base = one(tsv("probe|A / p|-1")).must(t).Experiment
+	result := u.must(t)
+	assert.Equal(t, tsv("probe|A.1.log_ratio|B.1.log_ratio / p|-1|-2"), asText(t, result.Experiment.Wide()))
+	assert.Regexp(t, "direction has no effect on the extended experiment's arrays.*: A.1", result.Warnings)
+}
+
+func TestDirectionOfSomethingElseStaysMetadata(t *testing.T) {
+	samples := upload{tables: []string{tsv("probe|A|B / p|-1|-2")}, sheet: tsv("sample|direction / A|N/A / B|5/3")}.must(t).Experiment.Samples
+	assert.Equal(t, "5/3", samples[1].Metadata["direction"])
 }

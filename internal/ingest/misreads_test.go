@@ -118,6 +118,29 @@ func TestBlocksThatAreNoPrintTipsAreIgnored(t *testing.T) {
 	}
 }
 
+func TestSampleMayBeCalledBlock(t *testing.T) {
+	assert.Equal(t, tsv("probe|Block.1.log_ratio|A.1.log_ratio / p|-0.5|-1 / q|2|1"), wideText(t, one(tsv("probe|Block|A / p|-0.5|-1 / q|2|1"))))
+}
+
+func TestLongIDsShownWithAnExponentStayApart(t *testing.T) {
+	book := workbookOf(t, []any{"probe", "A"}, []any{formatted{1234567, "0.00E+00"}, -1}, []any{formatted{1234568, "0.00E+00"}, 1})
+	assert.Equal(t, []string{"1234567", "1234568"}, one(book).must(t).Experiment.Probes.Names)
+}
+
+func TestGroupThatOverrulesTheDyesSaysSo(t *testing.T) {
+	u := upload{named: twoScans, sheet: strings.Replace(targets, "Date", "Group", 1), opts: ingest.Options{Reference: "mock"}}
+	assert.Regexp(t, "classes come from the column Group, and not from the dyes' words normal, tumour", u.must(t).Warnings)
+}
+
+func TestTableOfOtherNumbersIsNoIslandsFile(t *testing.T) {
+	scan := tsv("indexs|grid.r|grid.c|area / 1|1|2000|90")
+	_, err := upload{tables: []string{placed}, islands: scan, opts: ingest.Options{AcceptLowOverlap: true}}.read()
+	assert.ErrorContains(t, err, "found no row with a chromosome, a start and an end")
+	identity, err := ingest.Identify("", strings.NewReader(scan))
+	require.NoError(t, err)
+	assert.NotEqual(t, ingest.Islands, identity.Part)
+}
+
 func TestTheLongerWavelengthIsRed(t *testing.T) {
 	for _, lasers := range [][2]string{{"594", "488"}, {"700", "650"}} {
 		scan := replace("635", lasers[0], "532", lasers[1])(genePix)

@@ -43,6 +43,7 @@ func (a *assembly) convertRatios(arrays []parsed.Array) {
 		return
 	}
 	a.checkDirectionsHaveArrays()
+	a.warnOfStoredDirections()
 
 	var overruled []string
 	for _, array := range arrays {
@@ -77,6 +78,20 @@ func (a *assembly) checkDirectionsHaveArrays() {
 		if id.Array != "" && !exists[id] {
 			a.report.Add(e.At.Problem("the row gives the direction of array %s, which the data lacks", problem.Quote(id.String())))
 		}
+	}
+}
+
+// warnOfStoredDirections is no refusal, so that one sheet can serve every batch.
+func (a *assembly) warnOfStoredDirections() {
+	var stored []string
+	for _, array := range a.arrays {
+		if array.Table.IsStored && a.directions.of(array.ID).Sign() < 0 {
+			stored = append(stored, array.ID.String())
+		}
+	}
+	if stored != nil {
+		a.report.Warn("%s: the column direction has no effect on the extended experiment's arrays, which were turned round when they were "+
+			"uploaded or not at all; to turn these, upload their data again: %s", a.sheet.File, problem.Names(stored))
 	}
 }
 

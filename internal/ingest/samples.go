@@ -124,7 +124,7 @@ func entriesOf(arrays []parsed.Array) []sheet.Entry {
 	for _, array := range arrays {
 		column := array.Fields[experiment.LogRatio]
 		if column != nil && column.Metadata != nil {
-			sample := experiment.Sample{Name: array.ID.Sample, Class: column.Metadata["class_ch1"], Metadata: maps.Clone(column.Metadata)}
+			sample := experiment.Sample{Name: array.ID.Sample, Metadata: maps.Clone(column.Metadata)}
 			entries = append(entries, sheet.Entry{At: column.At, Sample: sample})
 		}
 	}

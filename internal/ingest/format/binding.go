@@ -2,7 +2,9 @@ package format
 
 import (
 	"context"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest/delimited"
@@ -16,6 +18,9 @@ import (
 type binding struct {
 	rows  *delimited.Table
 	table *parsed.Table
+
+	// keepsOtherColumns is set where a column that is no annotation may be a sample.
+	keepsOtherColumns bool
 
 	columns    []delimited.Column
 	isBound    []bool
@@ -98,12 +103,22 @@ func (b *binding) describe(index int, name string, values func() table.Values) *
 	return annotation
 }
 
-// isArrayControl reads Agilent's ControlType, which is a signed number in its own
-// files and a word, such as pos or false, in GenePix's and GEO's.
+// isArrayControl reads Agilent's ControlType, which is a signed number in its own files and
+// a word, such as pos or false, in GenePix's and GEO's. Other makers have words for ordinary
+// probes too, so only those that are known to mean a control count.
 func isArrayControl(cell string) bool {
 	truth, err := delimited.ParseBool(cell)
-	return truth || err != nil
+	if err == nil {
+		return truth
+	}
+	number, err := strconv.ParseFloat(cell, 64)
+	if err == nil {
+		return number != 0
+	}
+	return controlWord.MatchString(header.Key(cell))
 }
+
+var controlWord = regexp.MustCompile(`^(pos|neg|ignore|control|ctrl|spike|blank|empty|buffer|corner|dark|bright|deletion|qc|landmark|fiducial)`)
 
 // parse reads the rows.
 func (b *binding) parse(ctx context.Context, report *problem.Report) (delimited.Outcome, error) {
@@ -115,21 +130,52 @@ func (b *binding) parse(ctx context.Context, report *problem.Report) (delimited.
 		finish()
 	}
 	for _, annotation := range slices.Clone(b.table.Annotations) {
-		b.reportFaults(annotation, report)
+		b.checkAnnotation(annotation, report)
 	}
 	splitLocations(b.table)
 	return outcome, nil
 }
 
-// reportFaults deals with the annotation that need not hold numbers.
-func (b *binding) reportFaults(annotation *parsed.Annotation, report *problem.Report) {
-	if annotation.Numbers == nil || len(annotation.Numbers.Faults) == 0 {
-		return
-	}
-	if annotation.Name == experiment.ColumnBlock {
-		report.WarnIgnored(annotation.At)
+// checkAnnotation deals with the columns that hold something other than their headers suggest.
+func (b *binding) checkAnnotation(annotation *parsed.Annotation, report *problem.Report) {
+	numbers := annotation.Numbers
+	switch {
+	case annotation.Name == experiment.ColumnBlock && (numbers.Faults != nil || !parsed.AreBlocks(numbers.Values)):
 		b.table.Drop(annotation.Name)
-		return
+		if b.keepsOtherColumns {
+			b.table.Data = append(b.table.Data, &parsed.Column{Numbers: *numbers})
+			slices.SortFunc(b.table.Data, func(x, y *parsed.Column) int { return x.At.Column - y.At.Column })
+		} else {
+			report.WarnIgnored(annotation.At)
+		}
+	case annotation.Name == experiment.ColumnIsland && areYesOrNo(annotation.Texts(), b.table.Design != nil):
+		b.table.Drop(annotation.Name)
+		report.Warn("%s: column %s is ignored, as it says whether a probe is in an island, and not in which", b.table.File, annotation.At.Header)
+	case annotation.Name == experiment.ColumnExcluded && header.Key(annotation.At.Header) == header.ControlType:
+		warnOfManyControls(annotation, report)
+	case numbers != nil && numbers.Faults != nil:
+		report.Warn("%s: this cell is no number, so it and others like it are taken as missing", numbers.Faults[0].Position)
 	}
-	report.Warn("%s: this cell is no number, so it and others like it are taken as missing", annotation.Numbers.Faults[0].Position)
+}
+
+// areYesOrNo counts 1 and 0 only where asked to, since a user may number islands.
+func areYesOrNo(cells []string, withDigits bool) bool {
+	return hasText(cells) && !slices.ContainsFunc(cells, func(cell string) bool {
+		_, err := delimited.ParseBool(cell)
+		return err != nil || !withDigits && delimited.IsWhole(cell)
+	})
+}
+
+func warnOfManyControls(annotation *parsed.Annotation, report *problem.Report) {
+	marks, _ := annotation.Values.(table.Bools)
+	controls := 0
+	for _, isControl := range marks {
+		if isControl {
+			controls++
+		}
+	}
+	if 2*controls > len(marks) {
+		report.Warn("%s: column %s marks %d of the %d probes as the array's own controls, which no analysis uses",
+			annotation.At.File, annotation.At.Header, controls, len(marks))
+	}
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -24,14 +25,13 @@ var geoSeriesMatrix = Format{
 	Holds: Data,
 	hasLine: func(line string) bool {
 		rest := strings.TrimLeft(strings.TrimPrefix(line, attributeName(line)), " ")
-		isAttribute := strings.HasPrefix(line, "!series_") || strings.HasPrefix(line, "!sample_")
-		return isAttribute && !strings.HasPrefix(rest, "=") // as it does in a SOFT file
+		return isMatrixAttribute(line) && !strings.HasPrefix(rest, "=") // as it does in a SOFT file
 	},
-	read: one(readSeriesMatrix),
+	read: readSeriesMatrix,
 }
 
-func readSeriesMatrix(ctx context.Context, in *input) (*parsed.Table, error) {
-	records, err := in.readMatrixAttributes()
+func readSeriesMatrix(ctx context.Context, in *input) ([]*parsed.Table, error) {
+	lines, err := in.readMatrixLines()
 	if err == nil {
 		err = in.beginMarkedTable()
 	}
@@ -46,7 +46,6 @@ func readSeriesMatrix(ctx context.Context, in *input) (*parsed.Table, error) {
 	in.rows.MayBeEmpty = true
 	t := in.newTable()
 	t.IsPointUsual = true
-	t.GEO = &parsed.GEO{}
 	outcome, err := in.readWide(ctx, t)
 	if err != nil {
 		return nil, err
@@ -54,8 +53,12 @@ func readSeriesMatrix(ctx context.Context, in *input) (*parsed.Table, error) {
 	if outcome.Rows == 0 {
 		return nil, in.rows.At(-1).Problem("the table of this series matrix is empty; use the series' raw files").Err()
 	}
-	in.describeMatrix(t, records, outcome.Rows)
-	return t, in.checkMatrixEnd()
+	records, err := recordsOf(lines, len(t.Data), in.text.File.Budget.Columns)
+	if err != nil {
+		return nil, err
+	}
+	in.checkRowCount(records, outcome.Rows)
+	return splitByPlatform(t, records), in.checkMatrixEnd()
 }
 
 // beginMarkedTable starts the table below a line that marks it.
@@ -77,86 +80,52 @@ func isBlank(line string) bool {
 	return strings.Trim(line, "\" \r"+delimited.Separators) == ""
 }
 
-// readMatrixAttributes returns a record for each sample, and stops at the line above the table.
-func (in *input) readMatrixAttributes() ([]geoRecord, error) {
-	var records []geoRecord
-	for {
-		start, err := in.nextLine()
-		if err != nil {
-			return nil, err
-		}
-		name := attributeName(start)
-		if name == matrixBegin {
-			return records, nil
-		}
-		attribute := sampleAttribute(name)
-		if attribute == "" {
-			in.text.SkipLine()
-			continue
-		}
-		values, err := in.readMatrixCells()
-		if err != nil {
-			return nil, err
-		}
-		for len(records) < len(values) {
-			records = append(records, geoRecord{})
-		}
-		for i, value := range values {
-			records[i].set(attribute, value)
-		}
-	}
-}
-
-// readMatrixCells returns an attribute's value for each sample. Line breaks in them become spaces.
-func (in *input) readMatrixCells() ([]string, error) {
-	var lines []string
-	for {
-		line, err := in.readAttributeLine()
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, line)
-		start, err := in.nextLine()
-		if err != nil {
-			return nil, err
-		}
-		if strings.HasPrefix(attributeName(start), "!") {
-			break
-		}
-	}
-	line := strings.TrimSpace(strings.Join(lines, " "))
-	separator := delimited.SeparatorOf(line)
-	limit := in.text.File.Budget.Columns
-	cells := delimited.SplitLine(line, separator)
-	if len(cells) > limit {
-		return nil, in.text.Position().TooLarge("the line has %d cells, and the limit is %d", len(cells), limit).Err()
-	}
-	return cells[min(1, len(cells)):], nil
-}
-
-// describeMatrix gives each column its sample's record, by accession or else in order.
-func (in *input) describeMatrix(t *parsed.Table, records []geoRecord, rows int) {
-	byAccession := map[string]geoRecord{}
-	for i, record := range records {
-		if record.accession == "" && len(records) == len(t.Data) {
-			record.accession = t.Data[i].At.Header
-		}
-		byAccession[strings.ToLower(record.accession)] = record
-	}
+func (in *input) checkRowCount(records []geoRecord, rows int) {
 	stated := 0
-	for _, column := range t.Data {
-		record, isDescribed := byAccession[strings.ToLower(column.At.Header)]
-		if !isDescribed {
-			continue
-		}
-		column.Metadata = record.metadata
-		record.checkChannels(column.At, &t.Faults)
-		t.GEO.Platform = record.platform
+	for _, record := range records {
 		stated = max(stated, record.rowCount)
 	}
 	if rows < stated {
-		in.Report.Warn("%s: the table has %d rows, and its !Sample_data_row_count says %d", t.File, rows, stated)
+		in.Report.Warn("%s: the table has %d rows, and its !Sample_data_row_count says %d", in.text.File.Name, rows, stated)
 	}
+}
+
+// splitByPlatform gives each column its sample's record, by accession or else in order, and
+// returns a table for each platform. They share their probes, as at most one is used.
+func splitByPlatform(whole *parsed.Table, records []geoRecord) []*parsed.Table {
+	byAccession := map[string]geoRecord{}
+	var usual string // for the columns that no record gives a platform
+	for i, record := range records {
+		if record.accession == "" && len(records) == len(whole.Data) {
+			record.accession = whole.Data[i].At.Header
+		}
+		byAccession[strings.ToLower(record.accession)] = record
+		usual = cmp.Or(usual, record.platform)
+	}
+
+	var tables []*parsed.Table
+	byPlatform := map[string]*parsed.Table{}
+	tableOf := func(platform string) *parsed.Table {
+		if byPlatform[platform] == nil {
+			t := new(*whole)
+			t.Data = nil
+			t.GEO = &parsed.GEO{Platform: platform}
+			byPlatform[platform] = t
+			tables = append(tables, t)
+		}
+		return byPlatform[platform]
+	}
+	for _, column := range whole.Data {
+		record := byAccession[strings.ToLower(column.At.Header)]
+		t := tableOf(strings.ToUpper(cmp.Or(record.platform, usual)))
+		column.Metadata = record.metadata
+		record.checkChannels(column.At, &t.Faults)
+		t.Data = append(t.Data, column)
+	}
+	if tables == nil {
+		tableOf(usual) // It is refused for its lack of data.
+	}
+	return tables
 }
 
 // checkMatrixEnd demands the line that ends the table, and no rows after it.

@@ -2,6 +2,7 @@ package format
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -9,7 +10,6 @@ import (
 	"dmh/internal/ingest/delimited"
 	"dmh/internal/ingest/header"
 	"dmh/internal/ingest/parsed"
-	"dmh/internal/ingest/problem"
 	"dmh/internal/table"
 )
 
@@ -54,39 +54,58 @@ func (in *input) readPlatformTable(ctx context.Context) (*parsed.Table, int, err
 	if err != nil {
 		return nil, 0, err
 	}
-	tidyPlatform(b.table)
-	checkControlTypes(b.table, in.Report)
+	tidyPlaces(b.table)
+	tidyGenes(b.table)
 	return b.table, outcome.Rows, nil
 }
 
-// checkControlTypes drops a column whose words for ordinary probes were taken for controls'.
-func checkControlTypes(t *parsed.Table, report *problem.Report) {
-	column := t.Annotation(experiment.ColumnExcluded)
-	if column == nil {
-		return
-	}
-	marks, _ := column.Values.(table.Bools)
-	if len(marks) > 0 && !slices.Contains(marks, false) {
-		report.WarnIgnored(column.At)
-		t.Drop(column.Name)
-	}
+// isPlaceholder holds for what submitters write where they have nothing to say.
+func isPlaceholder(cell string) bool {
+	return slices.Contains([]string{"", "na", "null", "none", "unknown", "unmapped"}, header.Key(cell))
 }
 
-func tidyPlatform(t *parsed.Table) {
+func tidyPlaces(t *parsed.Table) {
 	// A start that is on no chromosome counts within some other sequence.
 	if t.Annotation(experiment.ColumnChrom) == nil {
 		t.Drop(experiment.ColumnStart)
 		t.Drop(experiment.ColumnEnd)
+		return
 	}
+	chroms := t.Annotation(experiment.ColumnChrom).Texts()
+	starts := numbersIn(t, experiment.ColumnStart)
+	ends := numbersIn(t, experiment.ColumnEnd)
+	for row, chrom := range chroms {
+		isAtZero := starts != nil && starts[row] <= 0 && (ends == nil || !(ends[row] > 0))
+		if !isAtZero && chrom != "0" && !isPlaceholder(chrom) {
+			continue
+		}
+		chroms[row] = ""
+		if starts != nil {
+			starts[row] = math.NaN()
+		}
+		if ends != nil {
+			ends[row] = math.NaN()
+		}
+	}
+}
+
+func numbersIn(t *parsed.Table, name string) table.Numbers {
+	if t.Annotation(name) == nil {
+		return nil
+	}
+	numbers, _ := t.Annotation(name).Values.(table.Numbers)
+	return numbers
+}
+
+func tidyGenes(t *parsed.Table) {
 	column := t.Annotation(experiment.ColumnGene)
 	if column == nil {
 		return
 	}
 	genes := column.Texts()
 	for row, gene := range genes {
-		if strings.Contains(gene, "///") {
-			genes[row] = strings.Join(experiment.Genes(strings.ReplaceAll(gene, "///", ";")), ";")
-		}
+		names := experiment.Genes(strings.ReplaceAll(gene, "///", ";"))
+		genes[row] = strings.Join(slices.DeleteFunc(names, isPlaceholder), ";")
 	}
 	if !slices.ContainsFunc(genes, func(gene string) bool { return gene != "" && !delimited.IsWhole(gene) }) {
 		t.Drop(experiment.ColumnGene) // It has database ids, and no names.

@@ -83,7 +83,8 @@ func readSOFT(ctx context.Context, in *input) ([]*parsed.Table, error) {
 
 	missing := slices.DeleteFunc(r.promised, func(name string) bool { return slices.Contains(r.samples, name) })
 	if len(missing) > 0 && in.part == Data {
-		in.Report.Warn("%s: the series lists samples that the file lacks, so it may be truncated: %s", in.text.File.Name, problem.Names(missing))
+		return nil, in.text.Position().Problem("the file lacks samples that its series lists (%s), so it is truncated; "+
+			"download it again or, if you took them out, remove their lines !Series_sample_id too", problem.Names(missing)).Err()
 	}
 	if len(r.tables) == 0 {
 		return nil, problem.In(in.text.File.Name).Unrecognised("this SOFT file has no table that can be read here; " +

@@ -77,7 +77,7 @@ func (in *input) imageName() string {
 }
 
 // dyeInName matches the last word of a name that is a dye or its wavelength.
-var dyeInName = regexp.MustCompile(`(?i)^(.*)[-_. ](532|635|cy3|cy5)(?:nm)?([-_. ].*)?$`)
+var dyeInName = regexp.MustCompile(`(?i)^(?:(.*)[-_. ])?(532|635|cy3|cy5)(?:nm)?([-_. ].*)?$`)
 
 // splitDye returns a name without its dye, and the dye, which is "" if the name has none.
 func splitDye(name string) (string, experiment.Field) {
@@ -85,7 +85,10 @@ func splitDye(name string) (string, experiment.Field) {
 	if match == nil {
 		return name, ""
 	}
-	rest := match[1] + strings.TrimSuffix(match[3], "_pair")
+	rest := strings.TrimLeft(match[1]+strings.TrimSuffix(match[3], "_pair"), "-_. ")
+	if rest == "" {
+		return name, ""
+	}
 	if match[2] == "635" || strings.EqualFold(match[2], "cy5") {
 		return rest, parsed.Cy5
 	}

@@ -33,6 +33,7 @@ func (in *input) readWide(ctx context.Context, t *parsed.Table) (delimited.Outco
 	if err != nil {
 		return delimited.Outcome{}, err
 	}
+	b.keepsOtherColumns = true
 	for _, index := range b.unbound() {
 		stem, field := header.SplitField(in.rows.Cells[index])
 		column := b.data(index, field)

@@ -2,6 +2,7 @@ package parsed
 
 import (
 	"math"
+	"slices"
 
 	"dmh/internal/experiment"
 	"dmh/internal/ingest/delimited"
@@ -128,6 +129,11 @@ func SameNumbers(a, b []float64) bool {
 		}
 	}
 	return true
+}
+
+// AreBlocks reports whether values could be the numbers of print tips.
+func AreBlocks(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v < 0 || v > math.Floor(v) })
 }
 
 // Array holds the columns that make up one array.

@@ -25,7 +25,7 @@ func Align(scans []*parsed.Table, report *problem.Report) {
 	first := scans[0]
 	firstOrder := orderOfPlaces(first.Scan.Spots)
 	a := aligner{file: first.File, spots: pick(first.Scan.Spots, firstOrder), report: report}
-	a.hasBlocks = a.spots.HasBlocks
+	a.hasBlocks = a.spots.HasBlocks && parsed.AreBlocks(a.spots.Places[0])
 
 	orders := map[*parsed.Spots][]int{first.Scan.Spots: firstOrder}
 	for _, t := range scans {

@@ -100,9 +100,17 @@ func (d Direction) Sign() float64 {
 	}
 }
 
+// isNothing holds for the ways in which people leave a cell open, such as N/A or a dash.
+func isNothing(cell string) bool {
+	return slices.Contains([]string{"", "na", "null", "none"}, header.Key(cell))
+}
+
 // direction reads a cell such as MeDIP/Input, in which one known word is enough. It returns ""
 // for a cell that is no direction.
 func (w *Words) direction(cell string) Direction {
+	if isNothing(cell) {
+		return ""
+	}
 	top, bottom, _ := strings.Cut(cell, "/")
 	above := w.Channel(strings.TrimSpace(top))
 	below := w.Channel(strings.TrimSpace(bottom))

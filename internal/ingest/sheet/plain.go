@@ -42,6 +42,8 @@ type plain struct {
 	fields                                      map[experiment.Field]int
 
 	group int // stands in for the class, and is metadata too
+
+	overruledWords []string // of the dye columns, where the group gives another class
 }
 
 func newPlain(t *Text, setting Setting, report *problem.Report) *plain {
@@ -89,10 +91,10 @@ func (p *plain) findFieldColumns() {
 	}
 }
 
-// findDirection takes a column of that name for metadata, unless it seems to speak of ratios.
+// findDirection takes a column of that name for metadata, unless it gives the direction of some ratios.
 func (p *plain) findDirection() {
 	column := p.Column("direction")
-	if slices.ContainsFunc(p.rows, func(r row) bool { return strings.Contains(r.cell(column), "/") }) {
+	if slices.ContainsFunc(p.rows, func(r row) bool { return p.Words.direction(r.cell(column)) != "" }) {
 		p.direction = column
 	} else if column >= 0 {
 		p.report.Warn("%s: the column %s is only kept as metadata; to turn ratios round, write test/reference or reference/test in it",
@@ -150,6 +152,7 @@ func (p *plain) entries() []Entry {
 		entries = append(entries, e)
 	}
 	p.warnOfUnusedDyes()
+	p.warnOfOverruledWords()
 	return entries
 }
 
@@ -222,7 +225,7 @@ func (p *plain) entry(r row) Entry {
 
 func (p *plain) readDirection(r row, e *Entry) {
 	cell := r.cell(p.direction)
-	if cell == "" {
+	if isNothing(cell) {
 		return
 	}
 	e.Direction = p.Words.direction(cell)
@@ -248,8 +251,23 @@ func (p *plain) readDyes(r row, e *Entry) {
 	if isSampleChannel(e.InCy5) {
 		word = red
 	}
-	if max(p.class, p.group) < 0 && !p.HasAny(header.SampleKeys...) && p.Words.Channel(word) == "" {
+	if p.class >= 0 || p.HasAny(header.SampleKeys...) || p.Words.Channel(word) != "" {
+		return
+	}
+	if p.group < 0 {
 		e.Sample.Class = word
+	} else if !strings.EqualFold(word, e.Sample.Class) {
+		p.overruledWords = append(p.overruledWords, word)
+	}
+}
+
+// warnOfOverruledWords is for dye columns that would have made classes of their own.
+func (p *plain) warnOfOverruledWords() {
+	slices.Sort(p.overruledWords)
+	words := slices.Compact(p.overruledWords)
+	if len(words) > 1 {
+		p.report.Warn("%s: the classes come from the column %s, and not from the dyes' words %s; to use those, rename that column",
+			p.File, p.Cells[p.group], problem.Names(words))
 	}
 }
 

@@ -30,6 +30,10 @@ type sdrf struct {
 	Setting
 
 	report *problem.Report
+
+	// takesStatedCy5 is for a sample key without dye swaps. An SDRF often records dye swaps in words that are not
+	// known, and must not be given the same dyes throughout.
+	takesStatedCy5 bool
 }
 
 // hybridisation is the rows of one array. A dye with several is a pool.
@@ -69,9 +73,9 @@ func (s sdrf) hybridisations() []*hybridisation {
 			all = append(all, h)
 		}
 		switch header.Key(r.cell(label)) {
-		case "cy5":
+		case "cy5", "635":
 			h.red = append(h.red, r)
-		case "cy3":
+		case "cy3", "532":
 			h.green = append(h.green, r)
 		default:
 			s.report.Add(s.at(r.line, label).Problem("%s is neither Cy5 nor Cy3", problem.Quote(r.cell(label))))
@@ -107,10 +111,14 @@ func (s sdrf) entry(h *hybridisation) Entry {
 		e = Entry{Cy5File: red, Cy3File: green}
 	}
 
-	at := s.at(h.red[0].line, s.Column("label"))
-	e.InCy5 = s.Words.inCy5(at, s.ownWords(h.red, h.green), s.ownWords(h.green, h.red), s.report)
+	redWords := s.ownWords(h.red, h.green)
+	greenWords := s.ownWords(h.green, h.red)
+	namesChannel := func(word string) bool { return s.Words.Channel(word) != "" }
+	if !s.takesStatedCy5 || s.Cy5 == "" || slices.ContainsFunc(slices.Concat(redWords, greenWords), namesChannel) {
+		e.InCy5 = s.Words.inCy5(s.at(h.red[0].line, s.Column("label")), redWords, greenWords, s.report)
+	}
 	rows := h.green
-	if isSampleChannel(e.InCy5) {
+	if isSampleChannel(cmp.Or(e.InCy5, s.Cy5)) {
 		rows = h.red
 	}
 	e.At, e.Sample = s.sample(rows)

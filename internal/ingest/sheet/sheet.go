@@ -1,4 +1,5 @@
-// Package sheet reads sample sheets: dmh's own, limma's targets, and MAGE-TAB SDRFs.
+// Package sheet reads sample sheets: dmh's own, limma's targets, MAGE-TAB SDRFs and
+// NimbleGen's sample keys.
 package sheet
 
 import (
@@ -6,6 +7,7 @@ import (
 	"strings"
 
 	"dmh/internal/experiment"
+	"dmh/internal/ingest/header"
 	"dmh/internal/ingest/problem"
 )
 
@@ -41,6 +43,9 @@ type Ref struct {
 type Setting struct {
 	Words *Words
 
+	// Cy5 is the channel that the caller has stated for that dye, or "".
+	Cy5 experiment.Field
+
 	HasScans       bool
 	HasOneDyeScans bool
 	HasSampleFiles bool // each with the ratios of one sample
@@ -52,9 +57,14 @@ type Setting struct {
 // Interpret says what the sheet means.
 func (t *Text) Interpret(setting Setting, report *problem.Report) Sheet {
 	s := Sheet{File: t.File, names: map[string]bool{}, byFold: map[string]string{}}
-	if isSDRF(t.Heading) {
+	switch {
+	case isSDRF(t.Heading):
 		s.Entries = sdrf{Text: t, Setting: setting, report: report}.entries()
-	} else {
+	case isSampleKey(t.Heading) && setting.HasOneDyeScans:
+		s.Entries = sdrf{Text: t.asSDRF(), Setting: setting, report: report, takesStatedCy5: !t.swapsDyes()}.entries()
+	case isSampleKey(t.Heading) && !t.HasAny(header.SampleKeys...):
+		report.Add(problem.In(t.File).Problem("this is a NimbleGen sample key, and the upload has no pair or xys files"))
+	default:
 		s.Entries = newPlain(t, setting, report).entries()
 	}
 	for _, e := range s.Entries {

@@ -47,7 +47,7 @@ func (t *Text) at(line, column int) problem.Position {
 func Detect(text *delimited.Text) (delimited.Heading, bool) {
 	return text.FindHeading(func(h delimited.Heading) bool {
 		namesFiles := h.HasAny(fileKeys...) && h.HasAny(targetsKeys...) || h.HasAll(cy5FileKey, cy3FileKey)
-		return !h.HasAny(header.ProbeKeys...) && (h.HasAny(header.SampleKeys...) || isSDRF(h) || namesFiles)
+		return !h.HasAny(header.ProbeKeys...) && (h.HasAny(header.SampleKeys...) || isSDRF(h) || isSampleKey(h) || namesFiles)
 	})
 }
 

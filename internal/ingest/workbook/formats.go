@@ -3,6 +3,7 @@ package workbook
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -120,6 +121,8 @@ type display struct {
 	styles  map[*numberFormat]int // of scratch
 }
 
+var exponent = regexp.MustCompile(`\d[Ee][-+]\d`)
+
 // text shows a stored number. Where the format fails or hides it, it is shown plainly.
 func (d *display) text(stored string, format *numberFormat) string {
 	number, err := strconv.ParseFloat(strings.TrimSpace(stored), 64)
@@ -128,7 +131,9 @@ func (d *display) text(stored string, format *numberFormat) string {
 	}
 	if format != general {
 		formatted, err := d.apply(number, format)
-		if err == nil && formatted != "" {
+		// An exponent hides the last digits of a long id, which would run different ids together.
+		hidesID := number == math.Trunc(number) && !format.isDate && exponent.MatchString(formatted)
+		if err == nil && formatted != "" && !hidesID {
 			return formatted
 		}
 	}
