@@ -17,9 +17,9 @@ const (
 	// equal quality often fall in the order of a few samples' classes by chance.
 	minNoiseRatio = 1.2
 
-	// minRangeRatio is the same for the dynamic range. At this ratio, a probe that is fourfold
-	// above the rest differs between the groups by 0.15 in log2.
-	minRangeRatio = 1.075
+	// minRangeRatio is the same for the dynamic range. It is low because a tenth more range
+	// already makes false loci, and [qc.Range] shows only about two thirds of a stretch.
+	minRangeRatio = 1.04
 
 	// Two ranges differ if they are this many standard errors apart, and a half of the range
 	// fails to follow the whole if it falls short by the second.
@@ -85,9 +85,9 @@ func (g grouping) rangeWarnings(ranges []qc.Range) []string {
 	if !follows(narrowLower, lowerGain) || !follows(medians[narrow]-narrowLower, gain-lowerGain) {
 		return nil
 	}
-	const message = "array quality separates %s: the ratios of %s span %.2f times the range of those of %s, at ordinary probes, " +
-		"so a probe that is high or low in every sample will look like a difference; check how they were labelled and scanned, " +
-		"and doubt a locus whose means differ by about that factor"
+	const message = "array quality separates %s: the ratios of %s span at least %.2f times the range of those of %s, " +
+		"so a probe that is high or low in every sample will look like a difference; unless much of the genome truly differs, " +
+		"check how they were labelled and scanned, and doubt a locus whose means differ by about that factor"
 	return []string{fmt.Sprintf(message, g.subject, g.names[wide], ratio, g.names[narrow])}
 }
 

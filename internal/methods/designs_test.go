@@ -133,7 +133,7 @@ func TestARangeThatSeparatesTheClassesIsNamed(t *testing.T) {
 	}
 	for seed := range uint64(5) {
 		stretched := warnings(seed, func(cases []float64) { floats.Scale(1.2, cases) })
-		assert.Regexp(t, `the ratios of b span 1\.[12]\d times the range`, stretched)
+		assert.Regexp(t, `the ratios of b span at least 1\.[12]\d times the range`, stretched)
 		assert.Empty(t, warnings(seed, func(cases []float64) { raise(1, cases) }))
 		assert.Empty(t, warnings(seed, func([]float64) {}))
 	}

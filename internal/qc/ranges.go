@@ -27,7 +27,8 @@ const (
 
 // Range is a sample's dynamic range: how far apart its ratios put the probes that the other samples
 // find low, middling and high. Weak labelling or a high background shrinks both halves alike, while
-// a gain of methylation stretches only the upper one.
+// a gain of methylation stretches only the upper one. It goes by the probes that vary least among the
+// samples, and so understates a difference between them.
 type Range struct {
 	Lower, Upper float64 // from the median of the low probes to the middling ones', and on to the high ones'
 	Error        float64 // the standard error of either, or of their sum
@@ -60,7 +61,7 @@ func sampleRanges(ctx context.Context, samples []experiment.Sample, arrays []Arr
 func centred(values []float64) []float64 {
 	present := stats.AppendPresent(make([]float64, 0, len(values)), values)
 	mean := floats.Sum(present) / float64(len(present))
-	shifted := append(present[:0], values...)
+	shifted := slices.Clone(values)
 	floats.AddConst(-mean, shifted)
 	return shifted
 }

@@ -81,7 +81,7 @@ func (d Data) Pairs() []Pair {
 	var pairs []Pair
 	for _, stratum := range d.Blocks.strata(len(d.Labels)) {
 		samples := slices.Concat(stratum...)
-		baseline, cases := Labels(table.Pick(d.Labels, samples)).Split()
+		baseline, cases := table.Pick(d.Labels, samples).Split()
 		if len(baseline) == 0 || len(cases) == 0 {
 			continue
 		}

@@ -29,10 +29,10 @@ type stratum struct {
 	smallerSize  int
 }
 
-func newStratum(units []unit, real Labels) stratum {
+func newStratum(units []unit, ofSamples Labels) stratum {
 	s := stratum{units: units}
 	for _, unit := range units {
-		s.labels = append(s.labels, real[unit[0]])
+		s.labels = append(s.labels, ofSamples[unit[0]])
 	}
 	baseline, cases := s.labels.Split()
 	s.smallerClass = len(cases) <= len(baseline)

@@ -61,12 +61,14 @@ func Prose(params analysis.Params, data twoclass.Data) string {
 	}
 	var pooling string
 	if len(units.Labels) < len(data.Labels) {
-		pooling = fmt.Sprintf("It worked on %d observations: samples that count as one were averaged, and a paired test left out any without a partner.", len(units.Labels))
+		const sentence = "It worked on %d observations: samples that count as one were averaged, and a paired test left out any without a partner."
+		pooling = fmt.Sprintf(sentence, len(units.Labels))
 	}
-	permutations := units.Labels.Labellings(units.Blocks, params.Int(PermutationsParam), params.Seed()).Count
+	count := units.Labels.Labellings(units.Blocks, params.Int(PermutationsParam), params.Seed()).Count
+	permutations := analysis.Counted(count, "permutation", "permutations")
 	return analysis.Paragraph(
 		fmt.Sprintf("Significance Analysis of Microarrays (Tusher, Tibshirani and Chu, 2001; two classes, %s) was run with %s, "+
-			"and called loci at a false discovery rate of %g.", test, analysis.Counted(permutations, "permutation", "permutations"), params.Number(analysis.FDRParam)),
+			"and called loci at a false discovery rate of %g.", test, permutations, params.Number(analysis.FDRParam)),
 		pooling,
 	)
 }
