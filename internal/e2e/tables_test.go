@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/api"
+	"dmh/internal/experiment"
 	"dmh/internal/service"
 	"dmh/internal/simulate"
 )
@@ -35,6 +36,27 @@ func placedJob(h *harness, name string) *api.Job {
 	return h.mlda(h.uploadWith(api.CreateExperimentParams{Name: &name}, h.parts(e)...), params{"baseline": "sensitive"})
 }
 
+// classMeansByEnd gives the mean of a class's values in each row that has coordinates, by the row's end.
+func classMeansByEnd(rows []map[string]any, samples []experiment.Sample, class string) map[string]float64 {
+	means := map[string]float64{}
+	for _, row := range rows {
+		var values []float64
+		for _, sample := range samples {
+			value, isPresent := row["samples"].(map[string]any)[sample.Name].(float64)
+			if isPresent && sample.Class == class {
+				values = append(values, value)
+			}
+		}
+		end, isPlaced := row["end"].(float64)
+		for _, value := range values {
+			if isPlaced {
+				means[strconv.Itoa(int(end))] += value / float64(len(values))
+			}
+		}
+	}
+	return means
+}
+
 func TestTracksSearchAndFileNames(t *testing.T) {
 	h := start(t)
 	job := placedJob(h, `../Eierstöcke "2"; x.exe`)
@@ -43,22 +65,7 @@ func TestTracksSearchAndFileNames(t *testing.T) {
 	samples := small(t).Samples
 
 	t.Run("a class's bedGraph has its samples' mean", func(t *testing.T) {
-		want := map[string]float64{}
-		for _, row := range rows {
-			var values []float64
-			for _, sample := range samples {
-				value, isPresent := row["samples"].(map[string]any)[sample.Name].(float64)
-				if isPresent && sample.Class == "sensitive" {
-					values = append(values, value)
-				}
-			}
-			end, isPlaced := row["end"].(float64)
-			for _, value := range values {
-				if isPlaced {
-					want[strconv.Itoa(int(end))] += value / float64(len(values))
-				}
-			}
-		}
+		want := classMeansByEnd(rows, samples, "sensitive")
 		r := h.send(http.MethodGet, scores+"?format=bedgraph&class=Sensitive", "")
 		require.Equal(t, http.StatusOK, r.status, r.body)
 		assert.Equal(t, strconv.Itoa(len(rows)-len(want)), r.header.Get("X-Rows-Left-Out"))
@@ -168,4 +175,24 @@ func TestReadersThatStallStayWithinTheMemory(t *testing.T) {
 	h.get(effects.URL + "?limit=100")
 	_, other := h.newProject("other")
 	other.mlda(other.store(small(t)), params{"baseline": "sensitive"})
+}
+
+func TestABedGraphsSampleIsNamedInAnyLetterCase(t *testing.T) {
+	h := start(t)
+	const ratios = "probe_id\tchrom\tstart\tend\tLiver\tskin\tSKIN\n" +
+		"p1\tchr1\t100\t159\t0.5\t1.5\t-1\n" +
+		"p2\tchr1\t300\t359\t-0.25\t0.75\t2\n" +
+		"p3\tchr1\t500\t559\t1.25\t-2\t0.25\n"
+	track := h.run(h.upload(data(ratios)), "overview", nil).Tables["ratios"].URL + "?format=bedgraph&sample="
+	rowsOf := func(sample string) string {
+		_, rows, found := strings.Cut(h.get(track+sample), "\nchr1")
+		require.True(t, found)
+		return rows
+	}
+
+	assert.Equal(t, rowsOf("Liver"), rowsOf("lIVER"))
+	assert.NotEqual(t, rowsOf("skin"), rowsOf("SKIN"))
+	ambiguous := h.send(http.MethodGet, track+"Skin", "")
+	assert.Equal(t, http.StatusBadRequest, ambiguous.status)
+	assert.Contains(t, ambiguous.body, "its samples are")
 }

@@ -146,11 +146,8 @@ func trackedColumns(job store.Job, stored table.Stored, params api.GetJobTablePa
 	})
 
 	var positions []int
-	for _, sample := range samples {
-		isInClass := sample.Class != "" && strings.EqualFold(sample.Class, valueOf(params.Class))
-		if isInClass || sample.Name == valueOf(params.Sample) {
-			positions = append(positions, positionOf[sample.Name])
-		}
+	for _, sample := range trackedSamples(samples, params) {
+		positions = append(positions, positionOf[sample.Name])
 	}
 	switch {
 	case len(positions) > 0:
@@ -163,4 +160,31 @@ func trackedColumns(job store.Job, stored table.Stored, params api.GetJobTablePa
 		classes := strings.Join(experiment.Classes(samples), ", ")
 		return nil, badRequestf("none of the table's samples is in class %q; their classes are: %s", *params.Class, classes)
 	}
+}
+
+// trackedSamples returns the samples of the class, or the one sample, that a request names in
+// any letter case. Samples whose names differ only in case must be named exactly.
+func trackedSamples(samples []experiment.Sample, params api.GetJobTableParams) []experiment.Sample {
+	var found []experiment.Sample
+	if params.Class != nil {
+		for _, sample := range samples {
+			if sample.Class != "" && strings.EqualFold(sample.Class, *params.Class) {
+				found = append(found, sample)
+			}
+		}
+		return found
+	}
+
+	for _, sample := range samples {
+		if sample.Name == *params.Sample {
+			return []experiment.Sample{sample}
+		}
+		if strings.EqualFold(sample.Name, *params.Sample) {
+			found = append(found, sample)
+		}
+	}
+	if len(found) > 1 {
+		return nil
+	}
+	return found
 }
