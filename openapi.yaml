@@ -340,7 +340,9 @@ paths:
       parameters:
         - name: project_id
           in: query
-          description: For the admin, the project whose jobs to list.
+          description: >-
+            For the admin, the project whose jobs to list. The admin may cancel these jobs too,
+            but reading or deleting one takes a key of its project, and otherwise answers 404.
           schema: { type: string, format: uuid }
         - name: experiment_id
           in: query
@@ -560,7 +562,7 @@ paths:
       operationId: listDeletions
       tags: [experiments, jobs]
       summary: List the experiments and jobs that have been deleted
-      description: With `updated_since` it runs from the oldest deletion to the newest, and misses none.
+      description: The latest deletion comes first. With `updated_since` it runs from the oldest to the latest instead, and misses none.
       parameters:
         - $ref: "#/components/parameters/UpdatedSince"
         - $ref: "#/components/parameters/ListLimit"

@@ -106,7 +106,7 @@ type ClientInterface interface {
 
 	// ListDeletions List the experiments and jobs that have been deleted
 	//
-	// With `updated_since` it runs from the oldest deletion to the newest, and misses none.
+	// The latest deletion comes first. With `updated_since` it runs from the oldest to the latest instead, and misses none.
 	//
 	// Corresponds with GET /v1/deletions (the `ListDeletions` operationId).
 	ListDeletions(ctx context.Context, params *ListDeletionsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -405,7 +405,7 @@ func (c *Client) ListAuditLog(ctx context.Context, params *ListAuditLogParams, r
 
 // ListDeletions List the experiments and jobs that have been deleted
 //
-// With `updated_since` it runs from the oldest deletion to the newest, and misses none.
+// The latest deletion comes first. With `updated_since` it runs from the oldest to the latest instead, and misses none.
 //
 // Corresponds with GET /v1/deletions (the `ListDeletions` operationId).
 func (c *Client) ListDeletions(ctx context.Context, params *ListDeletionsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -3284,7 +3284,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListDeletionsWithResponse List the experiments and jobs that have been deleted
 	//
-	// With `updated_since` it runs from the oldest deletion to the newest, and misses none.
+	// The latest deletion comes first. With `updated_since` it runs from the oldest to the latest instead, and misses none.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -5789,7 +5789,7 @@ func (c *ClientWithResponses) ListAuditLogWithResponse(ctx context.Context, para
 
 // ListDeletionsWithResponse List the experiments and jobs that have been deleted
 //
-// With `updated_since` it runs from the oldest deletion to the newest, and misses none.
+// The latest deletion comes first. With `updated_since` it runs from the oldest to the latest instead, and misses none.
 //
 // Returns a wrapper object for the known response body format(s).
 //

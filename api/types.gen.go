@@ -1169,7 +1169,7 @@ type IdentifyFileParams struct {
 
 // ListJobsParams defines parameters for ListJobs.
 type ListJobsParams struct {
-	// ProjectID For the admin, the project whose jobs to list.
+	// ProjectID For the admin, the project whose jobs to list. The admin may cancel these jobs too, but reading or deleting one takes a key of its project, and otherwise answers 404.
 	ProjectID    *openapi_types.UUID `form:"project_id,omitempty" json:"project_id,omitempty"`
 	ExperimentID *openapi_types.UUID `form:"experiment_id,omitempty" json:"experiment_id,omitempty"`
 	State        *JobState           `form:"state,omitempty" json:"state,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -101,6 +102,9 @@ func TestPollingLearnsOfDeletions(t *testing.T) {
 	assert.Equal(t, api.DeletionResourceJob, deletions[0].Resource)
 	assert.Equal(t, api.DeletionResourceExperiment, deletions[3].Resource)
 	assert.Equal(t, e.ExternalID, deletions[3].ExternalID)
+
+	slices.Reverse(deletions)
+	assert.Equal(t, deletions, listAll[api.Deletion](h, "/v1/deletions?limit=1"), "without a time, the latest comes first")
 
 	assert.Empty(t, listAll[api.Job](h, "/v1/jobs"+since), "the other lists show nothing new to their pollers")
 	assert.Empty(t, listAll[api.Deletion](admin, "/v1/deletions"))

@@ -16,8 +16,19 @@ type Deletion struct {
 	At         time.Time
 }
 
-// Deletions lists what the project has deleted.
+// Deletions lists what the project has deleted, by the time of deletion in either direction.
 func (s Scope) Deletions(ctx context.Context, page Page) ([]Deletion, error) {
-	return listRows(ctx, s.Store, `SELECT id, resource, external_id, updated_at FROM deletions WHERE project_id = @project`,
-		page, pgx.StrictNamedArgs{"project": s.ProjectID}, pgx.RowToStructByPos[Deletion])
+	const query = `SELECT id, resource, external_id, updated_at FROM deletions WHERE project_id = @project`
+	scan := pgx.RowToStructByPos[Deletion]
+	if page.UpdatedSince != nil {
+		return listRows(ctx, s.Store, query, page, pgx.StrictNamedArgs{"project": s.ProjectID}, scan)
+	}
+
+	// An id tells when its thing was made, not when it was deleted, so the cursor's time is looked up.
+	const newestFirst = query + `
+		AND (@before::uuid IS NULL
+			OR (updated_at, id) < ((SELECT updated_at FROM deletions WHERE project_id = @project AND id = @before), @before))
+		ORDER BY updated_at DESC, id DESC LIMIT @limit`
+	args := pgx.StrictNamedArgs{"project": s.ProjectID, "before": page.Before, "limit": page.Limit}
+	return readPage(ctx, s.Store, newestFirst, args, scan)
 }

@@ -53,8 +53,7 @@ func rowBytes(row pgx.CollectableRow) int64 {
 	return bytes
 }
 
-// listRows reads a page of a list. Filters with a nil value do not apply. It
-// plans each query anew, since the best index depends on which ones do.
+// listRows reads a page of a list whose ids are in the order of age. Filters with a nil value do not apply.
 func listRows[T any](ctx context.Context, s *Store, query string, page Page, filters pgx.StrictNamedArgs, scan pgx.RowToFunc[T]) ([]T, error) {
 	filters["limit"] = page.Limit
 	if page.UpdatedSince != nil {
@@ -64,9 +63,14 @@ func listRows[T any](ctx context.Context, s *Store, query string, page Page, fil
 		filters["before"] = page.Before
 		query += ` AND (@before::uuid IS NULL OR id < @before) ORDER BY id DESC LIMIT @limit`
 	}
+	return readPage(ctx, s, query, filters, scan)
+}
 
+// readPage reads a query's rows until they fill a page. It plans each query anew, since the
+// best index depends on which filters apply.
+func readPage[T any](ctx context.Context, s *Store, query string, args pgx.StrictNamedArgs, scan pgx.RowToFunc[T]) ([]T, error) {
 	reading, stopReading := context.WithCancel(ctx)
-	rows, _ := s.pool.Query(reading, query, pgx.QueryExecModeCacheDescribe, filters)
+	rows, _ := s.pool.Query(reading, query, pgx.QueryExecModeCacheDescribe, args)
 	defer rows.Close()
 	defer stopReading() // It comes before Close, which would otherwise read all that a full page leaves.
 
