@@ -57,19 +57,29 @@ func (b *Backup) tooNew() error {
 
 // Restore fills a database that holds no data, and brings its schema up to date. The rows
 // are loaded in one transaction, so after a failure it holds none and can be tried again.
+// If it had no schema before, it is left without one, so that an older backup fits it too.
 func (b *Backup) Restore(ctx context.Context, db *store.Store, logger *slog.Logger) error {
 	// Checked first too, so that a database in use is not even migrated.
 	if err := CheckUnused(ctx, db); err != nil {
 		return err
 	}
-	if err := db.MigrateTo(ctx, logger, b.Schema); err != nil {
-		return fmt.Errorf("preparing for a backup of %s: %w", b.Build, err)
-	}
-	err := pgx.BeginFunc(ctx, db.Pool(), func(tx pgx.Tx) error { return b.load(ctx, tx, logger) })
+	before, err := takeInventory(ctx, db.Pool())
 	if err != nil {
 		return err
 	}
+	if err := b.fill(ctx, db, logger); err != nil {
+		// An interrupted restore is cleared away too.
+		return errors.Join(err, before.removeLaterSchema(context.WithoutCancel(ctx), db))
+	}
 	return db.Migrate(ctx, logger)
+}
+
+// fill makes the tables as they were at the time of the backup, and loads their rows.
+func (b *Backup) fill(ctx context.Context, db *store.Store, logger *slog.Logger) error {
+	if err := db.MigrateTo(ctx, logger, b.Schema); err != nil {
+		return fmt.Errorf("preparing for a backup of %s: %w", b.Build, err)
+	}
+	return pgx.BeginFunc(ctx, db.Pool(), func(tx pgx.Tx) error { return b.load(ctx, tx, logger) })
 }
 
 // CheckUnused returns [ErrHasData] if anything has been stored in a database.
@@ -105,18 +115,24 @@ func checkUnused(ctx context.Context, tx pgx.Tx, tables []Table) error {
 	return nil
 }
 
+// lockUnused returns the tables, which hold no data and can get none until the transaction ends.
+func lockUnused(ctx context.Context, tx pgx.Tx) ([]Table, error) {
+	tables, err := listTables(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.Exec(ctx, "LOCK TABLE "+tableList(tables)); err != nil {
+		return nil, err
+	}
+	return tables, checkUnused(ctx, tx, tables)
+}
+
 func (b *Backup) load(ctx context.Context, tx pgx.Tx, logger *slog.Logger) error {
 	if err := liftTimeLimits(ctx, tx); err != nil {
 		return err
 	}
-	tables, err := listTables(ctx, tx)
+	tables, err := lockUnused(ctx, tx)
 	if err != nil {
-		return err
-	}
-	if _, err := tx.Exec(ctx, "LOCK TABLE "+tableList(tables)); err != nil {
-		return err
-	}
-	if err := checkUnused(ctx, tx, tables); err != nil {
 		return err
 	}
 	if err := b.checkSchemaVersion(ctx, tx); err != nil {

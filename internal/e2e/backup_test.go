@@ -187,6 +187,29 @@ func TestRestoreRefusesDataAndDamageAndLosesNothing(t *testing.T) {
 	}
 }
 
+func TestAnOlderBackupRestoresAfterANewerOneHasFailed(t *testing.T) {
+	source := start(t, withWorkers(0))
+	source.store(small(t))
+	damaged := backUp(t, service.Database{URL: source.db.Pool().Config().ConnString()})
+	damaged[len(damaged)/2] ^= 1
+	older := backUp(t, service.Database{URL: loadReleasedDatabase(t, newReceiver(t).URL)})
+
+	target := hostedDatabase(t)
+	conn, err := pgx.Connect(t.Context(), strings.Replace(target.URL, "pool_max_conns=4", "connect_timeout=60", 1))
+	require.NoError(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), `CREATE TABLE notes (note text)`)
+	require.NoError(t, err)
+
+	require.ErrorContains(t, restore(t, target, damaged), "restoring table")
+	_, err = conn.Exec(t.Context(), `SELECT FROM notes`)
+	require.NoError(t, err, "a table that the restore did not make stays")
+
+	require.NoError(t, restore(t, target, older))
+	served := readRelease(t)
+	served.checkDownloads(startOn(t, openMigrated(t, target.URL), withWorkers(0)).as(served.Key))
+}
+
 // interruptedWriter calls interrupt before it takes its first bytes.
 type interruptedWriter struct {
 	bytes.Buffer
