@@ -2,12 +2,13 @@ package jobs
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
+
+	"dmh/internal/recent"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 
 // webhookLines keeps a slow receiver from holding all the senders.
 type webhookLines struct {
-	byWebhook sync.Map
+	byWebhook recent.Map[uuid.UUID, webhookLine]
 }
 
 // webhookLine admits the events of one webhook.
@@ -35,9 +36,11 @@ type webhookLine struct {
 }
 
 func (l *webhookLines) of(webhook uuid.UUID) webhookLine {
-	fresh := webhookLine{sends: semaphore.NewWeighted(sendsPerWebhook), comebacks: rate.NewLimiter(comebacksPerSecond, 1)}
-	line, _ := l.byWebhook.LoadOrStore(webhook, fresh)
-	return line.(webhookLine)
+	return l.byWebhook.Get(webhook, newWebhookLine)
+}
+
+func newWebhookLine() webhookLine {
+	return webhookLine{sends: semaphore.NewWeighted(sendsPerWebhook), comebacks: rate.NewLimiter(comebacksPerSecond, 1)}
 }
 
 // enter reports whether an event may be sent now. If so, leave must follow.

@@ -58,9 +58,10 @@ func changeReturning[T any](ctx context.Context, s Scope, action string, resourc
 // projectWriteSlots holds a project's changes to a quarter of the pool. They may be slow
 // or wait for locks, and would otherwise leave other projects no connection.
 func (s Scope) projectWriteSlots() *semaphore.Weighted {
-	size := max(s.pool.Stat().MaxConns()/4, 1)
-	slots, _ := s.writeSlots.LoadOrStore(s.ProjectID, semaphore.NewWeighted(int64(size)))
-	return slots.(*semaphore.Weighted)
+	return s.writeSlots.Get(s.ProjectID, func() *semaphore.Weighted {
+		size := max(s.pool.Stat().MaxConns()/4, 1)
+		return semaphore.NewWeighted(int64(size))
+	})
 }
 
 // nameHolder says which row of a table has an external id, if that is why err arose.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,7 +13,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
+
+	"dmh/internal/recent"
 )
 
 // DefaultConnections is the size of the pool. A process has three more: its own listener,
@@ -38,7 +40,7 @@ type Store struct {
 	process string
 
 	pings      singleflight.Group
-	writeSlots sync.Map // of a *semaphore.Weighted, by project
+	writeSlots recent.Map[uuid.UUID, *semaphore.Weighted] // by project
 }
 
 // Open connects to the database at a URL, which may set pool_max_conns.

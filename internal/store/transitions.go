@@ -47,7 +47,11 @@ type Attempt struct {
 var ErrSuperseded = errors.New("the attempt is no longer the job's")
 
 // heldByAttempt matches the job of an attempt that is not superseded.
-const heldByAttempt = `id = $1 AND attempt = $2 AND state = 'running'`
+const heldByAttempt = `id = @job AND attempt = @attempt AND state = 'running'`
+
+// returningWebhooks closes a statement that ends a job. It gives the webhooks that must hear
+// of that, and keeps them from being deleted before they have their events.
+const returningWebhooks = ` RETURNING ARRAY(SELECT id FROM webhooks WHERE project_id = jobs.project_id FOR KEY SHARE)`
 
 // NewJob is a job that is ready to be queued.
 type NewJob struct {
@@ -87,7 +91,10 @@ func (s Scope) CreateJob(ctx context.Context, n NewJob, claim *Claim) (Job, erro
 // CancelJob cancels a job unless it has ended, and returns it either way.
 func (s Scope) CancelJob(ctx context.Context, id uuid.UUID) (Job, error) {
 	err := s.change(ctx, "job.cancel", id, func(tx pgx.Tx) error {
-		return s.end(ctx, tx, id, `state = 'cancelled' WHERE id = $1 AND project_id = $2 AND finished_at IS NULL`, s.ProjectID)
+		return s.end(ctx, tx, id, `
+			UPDATE jobs SET state = 'cancelled', finished_at = clock_timestamp()
+			WHERE id = @job AND project_id = @project AND finished_at IS NULL`+returningWebhooks,
+			pgx.StrictNamedArgs{"job": id, "project": s.ProjectID})
 	})
 	if err != nil && !errors.Is(err, ErrSuperseded) {
 		return Job{}, about("cancelling job", id, err)
@@ -95,13 +102,10 @@ func (s Scope) CancelJob(ctx context.Context, id uuid.UUID) (Job, error) {
 	return s.Job(ctx, id)
 }
 
-// end makes every change to a final state, and announces it. update has the rest of the
-// statement, in which $1 is the job's id. If that matches no row it gives ErrSuperseded.
-func (s *Store) end(ctx context.Context, tx pgx.Tx, id uuid.UUID, update string, args ...any) error {
-	webhooks, err := queryOne(ctx, tx, pgx.RowTo[[]uuid.UUID], `
-		UPDATE jobs SET finished_at = clock_timestamp(), `+update+`
-		RETURNING ARRAY(SELECT id FROM webhooks WHERE project_id = jobs.project_id FOR KEY SHARE)`,
-		append([]any{id}, args...)...)
+// end runs a statement that gives a job its final state and closes with returningWebhooks, and
+// announces the change. If the statement matches no row it gives ErrSuperseded.
+func (s *Store) end(ctx context.Context, tx pgx.Tx, id uuid.UUID, statement string, args pgx.StrictNamedArgs) error {
+	webhooks, err := queryOne(ctx, tx, pgx.RowTo[[]uuid.UUID], statement, args)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return ErrSuperseded
 	}
@@ -134,9 +138,12 @@ func (s *Store) startFairest(ctx context.Context, lane Lane, build string, skips
 	)
 	// A start need not wait for the disk. Should a crash undo it, its attempt is superseded and the job starts again.
 	batch.Queue(`SELECT set_config('lock_timeout', '250ms', true), set_config('synchronous_commit', 'off', true)`)
+	args := lane.args()
+	args["skips_locked_projects"] = skipsLockedProjects
+	args["build"] = build
 	start := batch.Queue(`
-		UPDATE jobs SET state = 'running', progress = 0, build = $5, started_at = now(), heartbeat_at = now()
-		WHERE id = (`+fairestJob+`) RETURNING `+jobColumns, lane.args(skipsLockedProjects, build)...)
+		UPDATE jobs SET state = 'running', progress = 0, build = @build, started_at = now(), heartbeat_at = now()
+		WHERE id = (`+fairestJob+`) RETURNING `+jobColumns, args)
 	start.Query(func(rows pgx.Rows) (err error) {
 		job, err = pgx.CollectOneRow(rows, scanJob)
 		return err
@@ -151,7 +158,8 @@ func (s *Store) startFairest(ctx context.Context, lane Lane, build string, skips
 // Heartbeat records that an attempt is alive, and how far it has come.
 func (s *Store) Heartbeat(ctx context.Context, a Attempt, progress float64) error {
 	return stillHeld(s.pool.Exec(ctx,
-		`UPDATE jobs SET heartbeat_at = now(), progress = greatest(progress, $3) WHERE `+heldByAttempt, a.JobID, a.Number, progress))
+		`UPDATE jobs SET heartbeat_at = now(), progress = greatest(progress, @progress) WHERE `+heldByAttempt,
+		pgx.StrictNamedArgs{"job": a.JobID, "attempt": a.Number, "progress": progress}))
 }
 
 // CompleteAttempt stores a job's results and marks it succeeded: both, or neither.
@@ -164,9 +172,19 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 			return err
 		}
 		err = s.end(ctx, tx, a.JobID, `
-			state = 'succeeded', progress = 1, bytes = bytes + $3, summary = $4, warnings = $5,
-			findings = $6, methods = $7, params = coalesce($8, params) WHERE `+heldByAttempt,
-			a.Number, bytes, result.Summary, result.Warnings, result.Findings, result.Methods, result.Params)
+			UPDATE jobs SET state = 'succeeded', finished_at = clock_timestamp(), progress = 1, bytes = bytes + @bytes,
+				summary = @summary, warnings = @warnings, findings = @findings, methods = @methods, params = coalesce(@params, params)
+			WHERE `+heldByAttempt+returningWebhooks,
+			pgx.StrictNamedArgs{
+				"job":      a.JobID,
+				"attempt":  a.Number,
+				"bytes":    bytes,
+				"summary":  result.Summary,
+				"warnings": result.Warnings,
+				"findings": result.Findings,
+				"methods":  result.Methods,
+				"params":   result.Params,
+			})
 		if err != nil {
 			return err
 		}
@@ -181,14 +199,17 @@ func (s *Store) CompleteAttempt(ctx context.Context, a Attempt, result analysis.
 // FailAttempt ends a job for good, with a reason for its user.
 func (s *Store) FailAttempt(ctx context.Context, a Attempt, reason string) error {
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		return s.end(ctx, tx, a.JobID, `state = 'failed', error = $3 WHERE `+heldByAttempt, a.Number, reason)
+		return s.end(ctx, tx, a.JobID,
+			`UPDATE jobs SET state = 'failed', finished_at = clock_timestamp(), error = @reason WHERE `+heldByAttempt+returningWebhooks,
+			pgx.StrictNamedArgs{"job": a.JobID, "attempt": a.Number, "reason": reason})
 	})
 }
 
 // ReleaseAttempt puts a job back in the queue, at no cost to it. The caller gives back its turn.
 func (s *Store) ReleaseAttempt(ctx context.Context, a Attempt) error {
 	return stillHeld(s.pool.Exec(ctx,
-		`UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL WHERE `+heldByAttempt, a.JobID, a.Number))
+		`UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL WHERE `+heldByAttempt,
+		pgx.StrictNamedArgs{"job": a.JobID, "attempt": a.Number}))
 }
 
 // lastSignOfLife allows for a restart, since no heartbeat can be written while the database is down.
@@ -210,11 +231,14 @@ func (s *Store) ReplaceLostAttempt(ctx context.Context, a Attempt, staleAfter ti
 			losses        int
 			isLastAttempt bool
 		)
+		// A job that has had all the losses it can bear gets its last attempt. On the right of
+		// an assignment, losses has its old value, so losses + 1 is the count with this loss.
+		args := pgx.StrictNamedArgs{"job": a.JobID, "attempt": a.Number, "stale_after": staleAfter, "bearable_losses": maxLosses - 1}
 		err := tx.QueryRow(ctx, `
 			UPDATE jobs SET state = 'queued', progress = 0, started_at = NULL,
-				attempt = attempt + 1, losses = losses + 1, is_last_attempt = (losses + 2 = $4)
-			WHERE `+heldByAttempt+` AND `+lastSignOfLife+` < now() - $3::interval
-			RETURNING losses, is_last_attempt`, a.JobID, a.Number, staleAfter, maxLosses).Scan(&losses, &isLastAttempt)
+				attempt = attempt + 1, losses = losses + 1, is_last_attempt = (losses + 1 = @bearable_losses)
+			WHERE `+heldByAttempt+` AND `+lastSignOfLife+` < now() - @stale_after::interval
+			RETURNING losses, is_last_attempt`, args).Scan(&losses, &isLastAttempt)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return ErrSuperseded
@@ -222,7 +246,9 @@ func (s *Store) ReplaceLostAttempt(ctx context.Context, a Attempt, staleAfter ti
 			return err
 		case losses >= maxLosses:
 			reason := fmt.Sprintf("the worker died during each of %d attempts; the job may need more memory than the server has", losses)
-			return s.end(ctx, tx, a.JobID, `state = 'failed', error = $2 WHERE id = $1`, reason)
+			return s.end(ctx, tx, a.JobID,
+				`UPDATE jobs SET state = 'failed', finished_at = clock_timestamp(), error = @reason WHERE id = @job`+returningWebhooks,
+				pgx.StrictNamedArgs{"job": a.JobID, "reason": reason})
 		case isLastAttempt:
 			return s.addTurn(ctx, tx, LastAttemptLane)
 		}

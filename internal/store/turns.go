@@ -47,22 +47,31 @@ const SpareAfter = 250 * time.Millisecond
 const waitingProjects = `
 	SELECT id, running, (SELECT max(started_at) FROM jobs WHERE project_id = p.id) AS last_start
 	FROM projects p,
-	LATERAL (SELECT created_at FROM jobs WHERE project_id = p.id AND state = 'queued' AND is_last_attempt = $1 ORDER BY id LIMIT 1) AS oldest,
+	LATERAL (
+		SELECT created_at FROM jobs WHERE project_id = p.id AND state = 'queued' AND is_last_attempt = @is_last_attempt_lane
+		ORDER BY id LIMIT 1
+	) AS oldest,
 	LATERAL (SELECT count(*) AS running FROM jobs WHERE project_id = p.id AND state = 'running') AS counted
-	WHERE NOT $2 OR (running = 0 AND oldest.created_at < now() - $3::interval AND EXISTS (SELECT FROM jobs WHERE state = 'running'))`
+	WHERE NOT @is_spare_lane
+		OR (running = 0 AND oldest.created_at < now() - @spare_after::interval AND EXISTS (SELECT FROM jobs WHERE state = 'running'))`
 
-func (l Lane) args(more ...any) []any {
-	return append([]any{l == LastAttemptLane, l == SpareLane, SpareAfter}, more...)
+func (l Lane) args() pgx.StrictNamedArgs {
+	return pgx.StrictNamedArgs{
+		"is_last_attempt_lane": l == LastAttemptLane,
+		"is_spare_lane":        l == SpareLane,
+		"spare_after":          SpareAfter,
+	}
 }
 
 // fairestJob selects and locks the oldest job of the project that has the fewest running, and
-// among those has gone longest without a start. With $4 it passes over projects that are locked.
+// among those has gone longest without a start. Its arguments are those of [Lane.args], and
+// skips_locked_projects.
 const fairestJob = `
 	SELECT job.id
 	FROM (` + waitingProjects + ` ORDER BY running, last_start NULLS FIRST) AS project,
 	LATERAL (
-		SELECT id FROM jobs WHERE project_id = project.id AND state = 'queued' AND is_last_attempt = $1
-		AND (NOT $4 OR EXISTS (SELECT FROM projects WHERE id = project.id FOR NO KEY UPDATE SKIP LOCKED))
+		SELECT id FROM jobs WHERE project_id = project.id AND state = 'queued' AND is_last_attempt = @is_last_attempt_lane
+		AND (NOT @skips_locked_projects OR EXISTS (SELECT FROM projects WHERE id = project.id FOR NO KEY UPDATE SKIP LOCKED))
 		ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
 	) AS job
 	ORDER BY running, last_start NULLS FIRST LIMIT 1`
@@ -87,7 +96,7 @@ func (s *Store) addTurn(ctx context.Context, tx pgx.Tx, lane Lane) error {
 
 // ShutOutProjects counts the projects that have a job for the spare lane.
 func (s *Store) ShutOutProjects(ctx context.Context) (int, error) {
-	return queryOne(ctx, s.pool, pgx.RowTo[int], `SELECT count(*) FROM (`+waitingProjects+`) AS waiting`, SpareLane.args()...)
+	return queryOne(ctx, s.pool, pgx.RowTo[int], `SELECT count(*) FROM (`+waitingProjects+`) AS waiting`, SpareLane.args())
 }
 
 // ReplaceLostTurns queues turns for the jobs of a lane that has none left. A turn is lost
