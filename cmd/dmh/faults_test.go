@@ -118,7 +118,7 @@ func (r *faultRun) postJobs(e *api.Experiment, keyPrefix string, count int) {
 func (r *faultRun) thawLater(n *node) {
 	r.thaws.Go(func() {
 		time.Sleep(r.freeze)
-		n.signal(r.t, syscall.SIGCONT)
+		assert.NoError(r.t, n.Process.Signal(syscall.SIGCONT)) // Only the test's own goroutine may stop it.
 	})
 }
 

@@ -37,7 +37,7 @@ func losingFirstAnswers(t *testing.T, server string) *httptest.Server {
 
 func TestTheLIMSRecipeWorksAsWrittenThroughLostAnswers(t *testing.T) {
 	t.Parallel()
-	c := newCluster(t)
+	c := newQuickCluster(t, "DMH_WEBHOOK_NETWORKS=127.0.0.1/32")
 	proxy := losingFirstAnswers(t, c.server().url)
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer receiver.Close()

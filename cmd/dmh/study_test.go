@@ -34,7 +34,7 @@ func TestTheWorkedStudyRuns(t *testing.T) {
 	script := strings.Replace(string(text), "go run ./examples/study study", "ln -s '"+scans+"' study", 1)
 	require.NoError(t, os.WriteFile(page, []byte(script), 0o600))
 
-	folder, _ := follow(t, page, newCluster(t).server().url, "DMH_KEY="+clusterKey)
+	folder, _ := follow(t, page, newQuickCluster(t).server().url, "DMH_KEY="+clusterKey)
 	read := func(name string) string {
 		content, err := os.ReadFile(filepath.Join(folder, name))
 		require.NoError(t, err)

@@ -26,15 +26,7 @@ const yardstick = 22 * time.Millisecond
 // drain makes a plain HTTP request, and keeps none of the answer.
 func (h *harness) drain(path string) {
 	h.tb.Helper()
-	request, err := http.NewRequestWithContext(h.tb.Context(), http.MethodGet, h.url+path, nil)
-	require.NoError(h.tb, err)
-	request.Header.Set("Authorization", "Bearer "+h.key)
-	response, err := h.http.Do(request)
-	require.NoError(h.tb, err)
-	defer response.Body.Close()
-	_, err = io.Copy(io.Discard, response.Body)
-	require.NoError(h.tb, err)
-	require.Equal(h.tb, http.StatusOK, response.StatusCode, path)
+	h.fetch(path, io.Discard)
 }
 
 // timed runs one step of a benchmark, against a target if that is not 0.

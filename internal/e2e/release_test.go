@@ -106,6 +106,7 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 	lims := newReceiver(t)
 	admin := startOn(t, openMigrated(t, loadReleasedDatabase(t, lims.URL)), withLocalWebhooks)
 	asLab := func(t *testing.T) *harness {
+		t.Helper()
 		h := admin.as(served.Key)
 		h.tb = t
 		return h
@@ -131,25 +132,7 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 	})
 
 	t.Run("finished jobs say what they said", func(t *testing.T) {
-		h := asLab(t)
-		for _, want := range served.Jobs {
-			if want.FinishedAt == nil {
-				continue
-			}
-			got := h.await(&want)
-			name := *want.ExternalID
-			assert.Equal(t, want.State, got.State, name)
-			assert.Equal(t, want.Error, got.Error, name)
-			assert.Equal(t, want.Tables, got.Tables, name)
-			assert.Equal(t, want.Provenance, got.Provenance, name)
-			assert.Subset(t, got.Params, want.Params, name)
-			assert.Subset(t, got.Summary, want.Summary, name)
-			assert.Subset(t, got.Warnings, want.Warnings, name)
-			if want.State == api.JobStateSucceeded {
-				assert.NotEmpty(t, got.Findings, name)
-				assert.NotEmpty(t, got.Methods, name)
-			}
-		}
+		checkFinishedJobs(t, asLab(t), served)
 	})
 
 	t.Run("reports, archives and figures open", func(t *testing.T) {
@@ -181,21 +164,7 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 	})
 
 	t.Run("the pending event arrives, signed with the old secret", func(t *testing.T) {
-		verifier, err := standardwebhooks.NewWebhook(served.WebhookSecret)
-		require.NoError(t, err)
-		failed := served.jobsIn(t, api.JobStateFailed)[0]
-		for {
-			select {
-			case received := <-lims.events:
-				require.NoError(t, verifier.Verify(received.body, received.header))
-				about := decode[struct{ Data struct{ ID api.ID } }](t, string(received.body))
-				if about.Data.ID == failed.ID {
-					return
-				}
-			case <-time.After(time.Minute):
-				require.FailNow(t, "the event of the failed job was never sent")
-			}
-		}
+		awaitPendingEvent(t, lims, served)
 	})
 
 	t.Run("parameters can be posted again", func(t *testing.T) {
@@ -208,4 +177,45 @@ func TestTheReleasedDatabaseOpensWhole(t *testing.T) {
 			}
 		}
 	})
+}
+
+func checkFinishedJobs(t *testing.T, h *harness, served release) {
+	t.Helper()
+	for _, want := range served.Jobs {
+		if want.FinishedAt == nil {
+			continue
+		}
+		got := h.await(&want)
+		name := *want.ExternalID
+		assert.Equal(t, want.State, got.State, name)
+		assert.Equal(t, want.Error, got.Error, name)
+		assert.Equal(t, want.Tables, got.Tables, name)
+		assert.Equal(t, want.Provenance, got.Provenance, name)
+		assert.Subset(t, got.Params, want.Params, name)
+		assert.Subset(t, got.Summary, want.Summary, name)
+		assert.Subset(t, got.Warnings, want.Warnings, name)
+		if want.State == api.JobStateSucceeded {
+			assert.NotEmpty(t, got.Findings, name)
+			assert.NotEmpty(t, got.Methods, name)
+		}
+	}
+}
+
+func awaitPendingEvent(t *testing.T, lims *receiver, served release) {
+	t.Helper()
+	verifier, err := standardwebhooks.NewWebhook(served.WebhookSecret)
+	require.NoError(t, err)
+	failed := served.jobsIn(t, api.JobStateFailed)[0]
+	for {
+		select {
+		case received := <-lims.events:
+			require.NoError(t, verifier.Verify(received.body, received.header))
+			about := decode[struct{ Data struct{ ID api.ID } }](t, string(received.body))
+			if about.Data.ID == failed.ID {
+				return
+			}
+		case <-time.After(time.Minute):
+			require.FailNow(t, "the event of the failed job was never sent")
+		}
+	}
 }

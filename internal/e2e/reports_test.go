@@ -187,3 +187,19 @@ func TestAQuantileJobShowsWhatWasAskedFor(t *testing.T) {
 	assert.True(t, strings.HasPrefix(pdf.body, "%PDF"))
 	assert.Contains(t, pdf.header.Get("Content-Disposition"), "_island_"+best["island"]+".pdf")
 }
+
+func TestAReportHasTheUploadsWarningsAsTheyHoldNow(t *testing.T) {
+	h := start(t)
+	unlabelled := small(t)
+	unlabelled.Samples[5].Class = ""
+	e := h.store(unlabelled)
+	report := jobPath(h.mlda(e, params{"baseline": "sensitive"})) + "/report"
+	const warning = "these samples have no class"
+	require.Contains(t, h.get(experimentPath(e)), warning)
+	assert.Contains(t, h.get(report), warning)
+
+	relabelled := h.send(http.MethodPatch, experimentPath(e), `{"samples": [{"name": "S06", "class": "resistant"}]}`)
+	require.Equal(t, http.StatusOK, relabelled.status)
+	require.NotContains(t, relabelled.body, warning)
+	assert.NotContains(t, h.get(report), warning)
+}

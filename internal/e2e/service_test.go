@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"dmh/internal/testing/pgtest"
-
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"dmh/internal/testing/pgtest"
 )
 
 func TestSpecAndItsExamplesAreValid(t *testing.T) {

@@ -15,29 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"dmh/internal/table"
+	"dmh/internal/testing/storedjob"
 )
 
-// counted keeps a table's encoded columns in memory, and adds up the bytes read.
-func counted(t table.Table, bytesRead *atomic.Int64) table.Stored {
-	encoded := make([][]byte, len(t.Columns))
-	t = t.Narrowed()
-	for i, column := range t.Columns {
-		encoded[i] = table.AppendEncoded(nil, column.Values)
-	}
-	read := func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
-		for i, r := range slices.Backward(ranges) { // Storage promises no order.
-			data := encoded[r.Column][r.Offset:]
-			data = data[:min(len(data), r.Length)]
-			bytesRead.Add(int64(len(data)))
-			visit(i, data)
-		}
-		return nil
-	}
-	return table.Stored{Name: t.Name, Fields: t.Fields(), Len: t.Len(), Read: read}
-}
-
 func stored(t table.Table) table.Stored {
-	return counted(t, new(atomic.Int64))
+	return storedjob.Table(t, new(atomic.Int64))
 }
 
 func jsonOf(t *testing.T, rows table.Table) string {
@@ -120,7 +102,7 @@ func TestStoredFormat(t *testing.T) {
 
 func TestAPageReadsLittleOfItsTable(t *testing.T) {
 	var bytesRead atomic.Int64
-	s := counted(randomTable(rand.New(rand.NewPCG(2, 2)), 100_000), &bytesRead)
+	s := storedjob.Table(randomTable(rand.New(rand.NewPCG(2, 2)), 100_000), &bytesRead)
 	page, total, err := s.Page(t.Context(), table.Query{}, 99_990, 100)
 	require.NoError(t, err)
 	assert.Equal(t, 10, page.Len())

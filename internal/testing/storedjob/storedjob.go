@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -31,10 +32,10 @@ func New(tb testing.TB, method analysis.Method, e *experiment.Experiment, result
 	job := &Job{TableRows: map[string]int{}}
 	tables := map[string]table.Stored{}
 	for _, t := range result.Tables {
-		tables[t.Name] = store(t, new(atomic.Int64))
+		tables[t.Name] = Table(t, new(atomic.Int64))
 		job.TableRows[t.Name] = t.Len()
 	}
-	wide := store(e.Wide(), &job.MeasurementBytes)
+	wide := Table(e.Wide(), &job.MeasurementBytes)
 	storage := analysis.Storage{
 		Table: func(_ context.Context, name string) (table.Stored, error) {
 			stored, ok := tables[name]
@@ -64,14 +65,15 @@ func throughJSON(tb testing.TB, values map[string]any) map[string]any {
 	return decoded
 }
 
-func store(t table.Table, bytesRead *atomic.Int64) table.Stored {
+// Table keeps a table's encoded columns in memory, and adds up the bytes read.
+func Table(t table.Table, bytesRead *atomic.Int64) table.Stored {
 	t = t.Narrowed()
 	encoded := make([][]byte, len(t.Columns))
 	for i, column := range t.Columns {
 		encoded[i] = table.AppendEncoded(nil, column.Values)
 	}
 	read := func(_ context.Context, ranges []table.Range, visit func(int, []byte)) error {
-		for i, r := range ranges {
+		for i, r := range slices.Backward(ranges) { // Storage promises no order.
 			data := encoded[r.Column][r.Offset:]
 			data = data[:min(len(data), r.Length)]
 			bytesRead.Add(int64(len(data)))
