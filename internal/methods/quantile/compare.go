@@ -22,6 +22,7 @@ type comparison struct {
 	sampleMeans [][]float64 // by the sample's place
 	groupMeans  [][]float64
 	differing   []int // the entries with a q-value up to fdr
+	removed     []int // the places at which the copy number that was subtracted differs
 }
 
 func (o *outcome) compare(ctx context.Context) error {
@@ -37,6 +38,7 @@ func (o *outcome) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	focused = o.lociModel.spread(focused, len(laidOut))
 	c.Result, err = differential.Test(ctx, o.ratios, c.islands, focused, differential.Design{
 		Pool:     pool,
 		Model:    o.design.Model,
@@ -54,6 +56,10 @@ func (o *outcome) compare(ctx context.Context) error {
 		for _, sample := range unit.Samples {
 			floats.AddConst(-c.Offsets[u], c.sampleMeans[takingPart[sample]])
 		}
+	}
+	c.removed, err = o.findRemovedDifferences(ctx, pool)
+	if err != nil {
+		return err
 	}
 	c.groupMeans, err = o.design.GroupMeans(ctx, pool(c.sampleMeans))
 	c.differing = analysis.AtMost(c.QValues, o.fdr())

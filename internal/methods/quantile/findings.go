@@ -10,6 +10,7 @@ import (
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
+	"dmh/internal/methods/quantile/loci"
 	"dmh/internal/methods/quantile/regional"
 	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/table"
@@ -21,7 +22,7 @@ func (o *outcome) summary() map[string]any {
 	summary := map[string]any{
 		"islands":               len(o.islands.Rows),
 		"fitted_islands":        len(o.fitted),
-		"samples":               len(o.study.Samples),
+		"samples":               o.usableSamples(),
 		"direction":             analysis.Direction(o.tau.Sign()),
 		"calibrated":            o.calls.Uncalibrated == nil,
 		"loci":                  len(o.loci),
@@ -39,12 +40,13 @@ func (o *outcome) summary() map[string]any {
 // findings lead with the differential islands, if a test was asked for.
 func (o *outcome) findings() []string {
 	expectedFalse := analysis.ExpectedFalse(table.Pick(o.calls.QValues, o.called))
-	findings := []string{o.lociFinding(), expectedFalse}
+	findings := []string{o.lociFinding(), expectedFalse, o.levelOnlyFinding()}
 	if o.design.Kind != design.NoTest {
 		c := o.comparison
 		findings = []string{
 			o.differentialFinding(),
 			analysis.ExpectedFalse(table.Pick(c.QValues, c.differing)),
+			o.regionsFinding(),
 			analysis.Paragraph(findings...),
 		}
 	}
@@ -57,10 +59,19 @@ func (o *outcome) lociFinding() string {
 	case o.calls.Uncalibrated != nil:
 		return fmt.Sprintf("No island could be called %s: %v.", change, o.calls.Uncalibrated)
 	case len(o.loci) == 0:
-		return fmt.Sprintf("None of the %d fitted CpG islands was found to be %s in the %d samples.", len(o.fitted), change, len(o.study.Samples))
+		return fmt.Sprintf("None of the %d fitted CpG islands was found to be %s in the %d samples.", len(o.fitted), change, o.usableSamples())
 	}
 	const finding = "%d of the %d fitted CpG islands are %s in some or all of the %d samples."
-	return fmt.Sprintf(finding, len(o.loci), len(o.fitted), change, len(o.study.Samples))
+	return fmt.Sprintf(finding, len(o.loci), len(o.fitted), change, o.usableSamples())
+}
+
+// levelOnlyFinding counts the loci that a bias of the whole island could imitate.
+func (o *outcome) levelOnlyFinding() string {
+	count := analysis.Count(o.called, func(place int) bool { return !(o.calls.Spreads[place] > loci.ClearSpread) })
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("For %d of the loci the evidence is mostly the island's level over all samples, which a bias of its sequence can imitate.", count)
 }
 
 func (o *outcome) differentialFinding() string {
@@ -68,6 +79,8 @@ func (o *outcome) differentialFinding() string {
 	tested := analysis.Count(c.PValues, func(p float64) bool { return !math.IsNaN(p) })
 	found := len(c.differing)
 	switch {
+	case tested == 0:
+		return fmt.Sprintf("No CpG island has values in enough samples to test for a difference %s.", testPhrase(d))
 	case found == 0:
 		return fmt.Sprintf("None of the %d tested CpG islands was found to differ %s.", tested, testPhrase(d))
 	case d.Kind == design.Factor:
@@ -98,7 +111,7 @@ func (o *outcome) warnings() []string {
 			warnings = append(warnings, fmt.Sprintf("sample %s has no usable spot, and takes no part", o.study.Samples[o.layout.samples[place]].Name))
 		}
 	}
-	warnings = slices.Concat(warnings, unfittedWarnings(o.fits.Islands), o.copyNumberWarnings(), o.patternWarnings())
+	warnings = slices.Concat(o.blockWarnings(), warnings, unfittedWarnings(o.fits.Islands), o.copyNumberWarnings(), o.patternWarnings())
 	if o.calls.Uncalibrated != nil {
 		warnings = append(warnings, fmt.Sprintf("z and q_value are missing, and no loci are called: %v", o.calls.Uncalibrated))
 	}
@@ -151,8 +164,9 @@ func (o *outcome) patternWarnings() []string {
 		return nil
 	}
 	var above, below []string
-	for place, value := range o.calls.SharedPatterns[0] {
-		name := o.study.Samples[o.layout.samples[place]].Name
+	for place, sample := range o.layout.samples {
+		name := o.study.Samples[sample].Name
+		value := o.calls.SharedPatterns[0][o.lociModel.unitOf(place)]
 		switch {
 		case value > 0:
 			above = append(above, name)
@@ -164,14 +178,17 @@ func (o *outcome) patternWarnings() []string {
 	if len(above) < len(below) {
 		apart = above
 	}
-	if len(apart) > maxNamed {
-		apart = append(apart[:maxNamed], fmt.Sprintf("%d more", len(apart)-maxNamed))
-	}
 	const warning = "most islands set samples %s apart from the others, as a batch does, and no block or covariate explains it; " +
 		"loci were called with that pattern taken out, but differential does not allow for it; " +
 		"look at it with the method overview, and if it is a batch add it to the sheet and to blocks"
-	return []string{fmt.Sprintf(warning, analysis.Series(apart))}
+	return []string{fmt.Sprintf(warning, nameSome(apart))}
 }
 
-// maxNamed is the most samples that a warning names.
-const maxNamed = 10
+// nameSome joins the first few of some names, and counts the rest.
+func nameSome(names []string) string {
+	const most = 10
+	if len(names) > most {
+		names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	return analysis.Series(names)
+}

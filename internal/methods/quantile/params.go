@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"dmh/internal/analysis"
 	"dmh/internal/analysis/design"
@@ -65,39 +64,24 @@ func resolveTau(params analysis.Params) error {
 }
 
 func resolveDesign(samples []experiment.Sample, params analysis.Params) error {
-	if params.Has(analysis.BaselineParam) || params.Has(analysis.CaseParam) {
+	namesClass := params.Has(analysis.BaselineParam) || params.Has(analysis.CaseParam)
+	namesColumn := params.Text(analysis.FactorParam) != "" || params.Text(analysis.TrendParam) != ""
+	switch {
+	case namesColumn: // The design refuses a class beside it.
+	case namesClass:
 		if err := analysis.ResolveComparison(samples, params, 2); err != nil {
 			return err
 		}
-	}
-	d, err := analysis.ResolveDesign(samples, params)
-	if err != nil {
-		return err
-	}
-	_, err = lociTerms(samples, d)
-	return err
-}
-
-// lociTerms returns the terms that are taken out before loci are called: the blocks and
-// covariates of the job's design, over all the samples in the order of their names.
-//
-// Each column is resolved alone, since here it does no harm if one repeats another, as
-// batches of whole patients do.
-func lociTerms(samples []experiment.Sample, job design.Design) ([][]float64, error) {
-	byName := slices.SortedFunc(slices.Values(samples), func(a, b experiment.Sample) int { return strings.Compare(a.Name, b.Name) })
-	requests := []design.Request{{Covariates: job.Covariates}}
-	for _, block := range slices.Concat(job.CrossingBlocks, job.UnitBlocks) {
-		requests = append(requests, design.Request{Blocks: []string{block}})
-	}
-	var terms [][]float64
-	for _, request := range requests {
-		d, err := design.Resolve(byName, request)
-		if err != nil {
-			return nil, err
+	default:
+		// Loci need no design, so gaps in a column that nobody asked for must not refuse them.
+		incomplete := incompleteBlocks(samples)
+		if len(incomplete) > 0 {
+			complete := slices.DeleteFunc(design.UsualBlocks(samples), func(block string) bool { return slices.Contains(incomplete, block) })
+			params.SetDefault(analysis.BlocksParam, complete)
 		}
-		terms = append(terms, d.Model.Adjusted...)
 	}
-	return terms, nil
+	_, err := analysis.ResolveDesign(samples, params)
+	return err
 }
 
 const minSamples = 2

@@ -38,13 +38,16 @@ func (o *outcome) lociProse() string {
 	evidence := "their mean level"
 	if slices.ContainsFunc(o.calls.Spreads, func(spread float64) bool { return !math.IsNaN(spread) }) {
 		evidence += " and the variation between samples that their probes share"
-		terms := slices.Concat(o.design.CrossingBlocks, o.design.UnitBlocks, o.design.Covariates)
+		terms := slices.Clone(o.lociModel.adjusted)
 		if o.calls.Patterns > 0 {
 			terms = append(terms, fmt.Sprintf("the leading principal components that most islands shared (%d)", o.calls.Patterns))
 		}
 		if len(terms) > 0 {
 			evidence += ", after allowing for " + analysis.Series(terms)
 		}
+	}
+	if pooled := o.lociModel.pooled; len(pooled) > 0 {
+		evidence += fmt.Sprintf(", with samples of the same %s counted as one", analysis.Series(pooled))
 	}
 	const call = "Islands were called %smethylated from %s. The null was estimated from islands of like size, " +
 		"and an empirical Bayes mixture set the false discovery rate at %g."

@@ -14,6 +14,7 @@ import (
 	"dmh/internal/methods/quantile/regional"
 	"dmh/internal/methods/quantile/regression"
 	"dmh/internal/parallel"
+	"dmh/internal/stats"
 	"dmh/internal/table"
 )
 
@@ -46,9 +47,10 @@ type outcome struct {
 	ratios centred.Ratios
 	fitted []int
 
-	calls  loci.Calls
-	called []int        // best first
-	loci   []loci.Locus // of those
+	lociModel lociModel
+	calls     loci.Calls
+	called    []int        // best first
+	loci      []loci.Locus // of those
 
 	comparison comparison
 }
@@ -91,7 +93,7 @@ func (o *outcome) compute(ctx context.Context, progress analysis.Progress) error
 	if err := o.centre(ctx, ratios); err != nil {
 		return err
 	}
-	terms, err := lociTerms(o.study.Samples, o.design)
+	unitRatios, err := o.poolUnits(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,7 +103,7 @@ func (o *outcome) compute(ctx context.Context, progress analysis.Progress) error
 	var fitErr error
 	countFits := progress.Part(afterRatios, afterFit).Counter(len(o.islands.Rows))
 	stages := []func(){
-		func() { survey = loci.NewStudy(o.ratios, terms) },
+		func() { survey = loci.NewStudy(unitRatios, o.lociModel.terms) },
 		func() { o.fits, fitErr = FitIslands(ctx, ratios, o.islands, o.tau, params, countFits) },
 	}
 	if err := parallel.Each(ctx, len(stages), func(i int) { stages[i]() }); err != nil {
@@ -141,13 +143,25 @@ func FitIslands(
 // centre lays the ratios out, and finds what to subtract from them.
 func (o *outcome) centre(ctx context.Context, ratios [][]float64) error {
 	o.layout = newLayout(o.study.Samples, o.study.Data.Probes, o.islands)
-	var corrected []regional.Span
-	if o.study.Params.Bool(copyNumberParam) {
-		corrected = o.longChromosomes()
-	}
 	var err error
-	o.ratios, err = centred.New(ctx, table.Pick(ratios, o.layout.samples), o.layout.rows, corrected)
+	o.ratios, err = centred.New(ctx, table.Pick(ratios, o.layout.samples), o.layout.rows, o.chromosomesToCorrect())
 	return err
+}
+
+// poolUnits returns the ratios that loci are called from, with a column for each unit.
+func (o *outcome) poolUnits(ctx context.Context) (centred.Ratios, error) {
+	o.lociModel = newLociModel(table.Pick(o.study.Samples, o.layout.samples), o.design)
+	if len(o.lociModel.units) == len(o.study.Samples) {
+		return o.ratios, nil
+	}
+	return centred.New(ctx, o.lociModel.pool(o.ratios.Columns), o.layout.rows, o.chromosomesToCorrect())
+}
+
+func (o *outcome) chromosomesToCorrect() []regional.Span {
+	if !o.study.Params.Bool(copyNumberParam) {
+		return nil
+	}
+	return o.longChromosomes()
 }
 
 // longChromosomes returns those that have enough islands to show their copy number.
@@ -169,7 +183,24 @@ func (o *outcome) callLoci(ctx context.Context, survey *loci.Study) error {
 		return o.calls.Z[place], o.islandName(place)
 	})
 	o.loci, err = o.calls.Describe(ctx, o.called)
-	return err
+	if err != nil {
+		return err
+	}
+
+	// Each sample gets the chance of its unit.
+	units := make([]int, len(o.study.Samples))
+	for sample := range units {
+		units[sample] = o.lociModel.unitOf(sample)
+	}
+	for k := range o.loci {
+		o.loci[k].Chances = table.Pick(o.loci[k].Chances, units)
+	}
+	return nil
+}
+
+// usableSamples counts those that have a value.
+func (o *outcome) usableSamples() int {
+	return len(stats.AppendPresent(nil, o.ratios.Centres))
 }
 
 func (o *outcome) fdr() float64 {

@@ -74,9 +74,6 @@ func (d *describer) describe(c *Calls, index int) Locus {
 	return locus
 }
 
-// clearSpread is the spread above which an island's loadings are more than noise.
-const clearSpread = 2
-
 func (d *describer) load(c *Calls, index int) {
 	is := &d.island
 	is.load(c.study, index)
@@ -96,7 +93,7 @@ func (d *describer) load(c *Calls, index int) {
 		d.noise = is.rest()
 		d.inflation = max(math.Exp(c.nulls[spread].centre.at(size)), 1)
 	}
-	d.weights = is.probeWeights(d.weights, c.Spreads[index] > clearSpread)
+	d.weights = is.probeWeights(d.weights, c.Spreads[index] > ClearSpread)
 }
 
 func (d *describer) fitGroups(s *Study) {

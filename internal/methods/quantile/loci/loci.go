@@ -26,6 +26,10 @@ const MinIslands = 200
 
 var errSameLevel = errors.New("most islands have the same level")
 
+// ClearSpread is the spread above which an island's probes plainly vary together. A locus
+// with less rests mostly on its level.
+const ClearSpread = 2
+
 // Calls says how far each island stands out. Its slices have an entry for every
 // island, which is NaN where it is unknown.
 type Calls struct {
@@ -73,7 +77,7 @@ func (s *Study) Call(ctx context.Context, islands []int, sign float64) (Calls, e
 		calls.Levels[i] = found.values[level][k]
 	}
 	if len(islands) < MinIslands {
-		calls.Uncalibrated = fmt.Errorf("%d islands were fitted, and calibration needs %d", len(islands), MinIslands)
+		calls.Uncalibrated = fmt.Errorf("calibration needs %d fitted islands, and the job has %d", MinIslands, len(islands))
 		return calls, nil
 	}
 

@@ -46,15 +46,20 @@ func (p point) mirrored() point {
 // that gain methylation, and its mirror image those that lose it.
 type kind struct {
 	means, variances point
-	levelOnly        bool
+
+	levelOnly bool // methylated in all samples alike
+
+	// restless islands vary between samples more than most, but in no direction. They are not loci.
+	restless bool
 }
 
-// startingKinds run from faint to plain. The last is methylated in all samples alike.
+// startingKinds run from faint to plain.
 var startingKinds = [...]kind{
 	{means: point{spread: 2, level: 1.5, contrast: 1}, variances: point{1, 1, 1, 1}},
 	{means: point{spread: 4.5, level: 2.5, contrast: 1.5}, variances: point{2, 2, 1.5, 1}},
 	{means: point{spread: 8, level: 3.5, contrast: 3}, variances: point{6, 2, 2, 1}},
 	{means: point{level: 6}, variances: point{1, 2, 1, 1}, levelOnly: true},
+	{means: point{spread: 3}, variances: point{2, 1, 1, 1}, restless: true},
 }
 
 const kinds = len(startingKinds)
@@ -123,7 +128,13 @@ func (m *mixture) logOdds(p *point, sign float64) float64 {
 		sought, opposite = opposite, sought
 	}
 	var others [kinds + 1]float64 // The last is the null.
-	copy(others[:], opposite[:])
+	for k := range kinds {
+		others[k] = opposite[k]
+		if m.kinds[k].restless { // Both of its directions are false, and they are equally likely.
+			others[k] += math.Ln2
+			sought[k] = math.Inf(-1)
+		}
+	}
 	return floats.LogSumExp(sought[:]) - floats.LogSumExp(others[:])
 }
 
@@ -225,25 +236,45 @@ func (m *mixture) update(t *tally) {
 		for d := range directions {
 			m.logPriors[d][k] = math.Log((t.loci[d][k] + priorShare) / (t.nulls + 1))
 		}
-		kind := &m.kinds[k]
-		for j := range measures {
-			if j == level || !kind.levelOnly {
-				kind.means[j], kind.variances[j] = t.moments[k][j].normal(start.means[j], start.variances[j])
-			}
-			// A gain in most of the samples has a negative skew. Its other measures cannot be negative.
-			if j != skew {
-				kind.means[j] = max(kind.means[j], 0)
-			}
-		}
-		least := separation
-		if kind.levelOnly {
-			least = levelOnlySeparation
-		}
-		if distance := floats.Norm(kind.means[:], 2); distance < least {
-			floats.Scale(least/max(distance, negligible), kind.means[:])
-		}
+		m.kinds[k] = start.fittedTo(&t.moments[k])
 	}
 	m.prepare()
+}
+
+// fittedTo returns a starting kind as the moments of its islands make it.
+func (start kind) fittedTo(moments *[measures]moments) kind {
+	fitted := start
+	for j := range measures {
+		if start.isFree(j) {
+			fitted.means[j], fitted.variances[j] = moments[j].normal(start.means[j], start.variances[j])
+		}
+		// A gain in most of the samples has a negative skew. Its other measures cannot be negative.
+		if j != skew {
+			fitted.means[j] = max(fitted.means[j], 0)
+		}
+	}
+	if start.restless {
+		fitted.means[level] = 0
+	}
+	least := separation
+	if start.levelOnly {
+		least = levelOnlySeparation
+	}
+	if distance := floats.Norm(fitted.means[:], 2); distance < least {
+		floats.Scale(least/max(distance, negligible), fitted.means[:])
+	}
+	return fitted
+}
+
+// isFree reports whether one of a kind's measures may differ from the null's.
+func (start kind) isFree(measure int) bool {
+	switch {
+	case start.levelOnly:
+		return measure == level
+	case start.restless:
+		return measure == level || measure == spread
+	}
+	return true
 }
 
 // moments sums weighted values and their squares, without those that are NaN.

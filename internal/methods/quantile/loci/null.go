@@ -54,13 +54,16 @@ func (w window) moments() (mean, square float64) {
 	return mean, square
 }
 
-// null is the distribution of one kind of evidence among unmethylated islands. It is
-// Student's t, with a centre and a scale that are smooth curves on an island's size.
+// null is the distribution of one kind of evidence among unmethylated islands. Its centre
+// and scale are smooth curves on an island's size.
 type null struct {
 	known       bool
 	centre      curve
 	logVariance curve
-	df          float64
+
+	// A value is only as far out as it is under the heaviest of its side's tails, which are in
+	// units of the scale.
+	lower, upper []distuv.StudentsT
 }
 
 // variance returns the square of the scale.
@@ -134,7 +137,9 @@ func startNull(classes []sizeClass) null {
 	}
 	terms := 1 + count/valuesPerTerm
 	n := null{centre: make(curve, min(terms+1, centreTerms)), logVariance: make(curve, min(terms, varianceTerms))}
-	n.df = min(float64(count)/valuesPerDF, maxDF)
+	tail := distuv.StudentsT{Sigma: 1, Nu: min(float64(count)/valuesPerDF, maxDF)}
+	n.lower = []distuv.StudentsT{tail}
+	n.upper = []distuv.StudentsT{tail}
 	n.centre.add(medians)
 
 	distances := make([]float64, 0, count)
@@ -177,15 +182,27 @@ func (n null) scores(values []float64, sizes []int) []float64 {
 		scales[size] = n.scale(size)
 	}
 	for k, v := range values {
-		scores[k] = normalScore((v-centres[sizes[k]])/scales[sizes[k]], n.df)
+		scores[k] = n.score((v - centres[sizes[k]]) / scales[sizes[k]])
 	}
 	return scores
 }
 
-// normalScore returns the normal value with the same tail as a value of Student's t,
+func (n null) score(standardised float64) float64 {
+	tails := n.upper
+	if standardised < 0 {
+		tails = n.lower
+	}
+	least := math.Inf(1)
+	for _, tail := range tails {
+		least = min(least, normalScore(math.Abs(standardised)/tail.Sigma, tail.Nu))
+	}
+	return math.Copysign(least, standardised)
+}
+
+// normalScore returns the normal value with the same tail as a positive value of Student's t,
 // by Wallace's approximation (Annals of Mathematical Statistics 1959).
 func normalScore(t, df float64) float64 {
-	return math.Copysign((8*df+1)/(8*df+3)*math.Sqrt(df*math.Log1p(t*t/df)), t)
+	return (8*df + 1) / (8*df + 3) * math.Sqrt(df*math.Log1p(t*t/df))
 }
 
 // A curve is a function of an island's size P: the sum of its coefficients times the

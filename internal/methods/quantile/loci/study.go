@@ -75,6 +75,9 @@ func NewStudy(ratios centred.Ratios, adjusted [][]float64) *Study {
 	for _, term := range adjusted {
 		s.extendBasis(floats.MulTo(make([]float64, len(term)), term, s.weights))
 	}
+
+	// Each estimate works on residuals from which those before it are taken out. The first
+	// starts from equal dynamic ranges.
 	s.gains = s.weights
 	s.gains = s.estimateGains(surveyed)
 	explained := len(s.basis)

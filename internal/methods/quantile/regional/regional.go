@@ -5,16 +5,13 @@ package regional
 
 import (
 	"context"
-	"math"
-	"slices"
 	"sort"
+
+	"gonum.org/v1/gonum/floats"
 
 	"dmh/internal/parallel"
 	"dmh/internal/stats"
 )
-
-// baselineReach is how many islands on each side say what an island's region is like.
-const baselineReach = 50
 
 // Span is a run of islands, from the index From up to but not including To.
 type Span struct {
@@ -55,39 +52,26 @@ func (s Segments) Shift(island int, hint *int) float64 {
 // islands of each chromosome are in their order along it. A chromosome on which a
 // sample has fewer than [MinSegment] values gets no segment.
 func Find(ctx context.Context, means [][]float64, chromosomes []Span) ([]Segments, error) {
-	own := stats.RowMeans(means)
-	err := parallel.Each(ctx, len(chromosomes), func(c int) {
-		subtractRunningMedian(own[chromosomes[c].From:chromosomes[c].To])
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	// What an island has in all samples and its neighbours lack would only hide the steps.
+	own := ownLevels(means, chromosomes)
 	segments := make([]Segments, len(means))
-	err = parallel.EachWith(ctx, len(means), func(s *segmenter, sample int) {
+	err := parallel.EachWith(ctx, len(means), func(s *segmenter, sample int) {
 		s.load(means[sample], own, chromosomes)
-		segments[sample] = s.segments()
+		segments[sample] = s.segments(MinSegment)
 	})
 	return segments, err
 }
 
-// subtractRunningMedian measures each value from the median of those within
-// baselineReach of it. NaN stays NaN, and takes no part.
-func subtractRunningMedian(values []float64) {
-	original := slices.Clone(values)
-	var window []float64 // sorted
-	for i := -baselineReach; i < len(values); i++ {
-		if entering := i + baselineReach; entering < len(values) && !math.IsNaN(original[entering]) {
-			at, _ := slices.BinarySearch(window, original[entering])
-			window = slices.Insert(window, at, original[entering])
-		}
-		if leaving := i - baselineReach - 1; leaving >= 0 && !math.IsNaN(original[leaving]) {
-			at, _ := slices.BinarySearch(window, original[leaving])
-			window = slices.Delete(window, at, at+1)
-		}
-		if i >= 0 && len(window) > 0 {
-			values[i] -= (window[(len(window)-1)/2] + window[len(window)/2]) / 2
-		}
+// ownLevels returns what each island has in all samples and its neighbours lack, which would
+// only hide the samples' steps: its mean, less the level of that mean's own segment.
+//
+// Those segments may be shorter than a sample's. Otherwise a run that some samples gain could
+// count as the islands' own, and be taken for a loss in the other samples.
+func ownLevels(means [][]float64, chromosomes []Span) []float64 {
+	own := stats.RowMeans(means)
+	var s segmenter
+	s.load(own, make([]float64, len(own)), chromosomes)
+	for _, segment := range s.segments(MinSegment - binWidth) {
+		floats.AddConst(-segment.Shift, own[segment.From:segment.To])
 	}
+	return own
 }

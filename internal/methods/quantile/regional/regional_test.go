@@ -83,3 +83,22 @@ func TestShortChromosomesAndEmptySamplesGetNoShift(t *testing.T) {
 	raise(want[0][20:50], 1)
 	assert.Equal(t, want, shifts)
 }
+
+func TestARunInSomeSamplesIsKeptOrRemovedAndNeverSpreadToTheOthers(t *testing.T) {
+	for length := 4; length <= 60; length += 2 {
+		for _, carriers := range []int{3, 6, 12} {
+			means := noise(12, 600, 0.1)
+			start := 100 + 3*length
+			for s := range carriers {
+				raise(means[s][start:start+length], 1)
+			}
+			for s, shifts := range shiftsOf(t, means, []regional.Span{{From: 0, To: 600}}) {
+				want := 0.0
+				if s < carriers && length > regional.MinSegment {
+					want = 1
+				}
+				assert.InDelta(t, want, shifts[start+length/2], 0.15, "%d islands in %d samples: sample %d", length, carriers, s)
+			}
+		}
+	}
+}

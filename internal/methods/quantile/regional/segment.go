@@ -14,9 +14,9 @@ const (
 	binWidth = 7
 	maxBins  = 200
 
-	minBins = 2 // in a segment
+	minBins = 3 // in a segment
 
-	// MinSegment is about the fewest islands that a change of copy number must span.
+	// MinSegment is the fewest islands that a change of copy number must span.
 	// A shorter run cannot be told from methylation.
 	MinSegment = minBins * binWidth
 
@@ -79,7 +79,8 @@ func (s *segmenter) median(values []float64) float64 {
 	return stats.Median(s.scratch)
 }
 
-func (s *segmenter) segments() Segments {
+// segments returns none that is shorter than the given number of islands.
+func (s *segmenter) segments(shortest int) Segments {
 	bins := 0
 	for _, t := range s.tracks {
 		bins += len(t.bins)
@@ -90,36 +91,46 @@ func (s *segmenter) segments() Segments {
 	for c := range s.tracks {
 		t := &s.tracks[c]
 		if len(t.bins) >= minBins {
-			segments = append(segments, s.refine(t, partition(t.bins, penalty))...)
+			segments = append(segments, s.refine(t, partition(t.bins, penalty), shortest)...)
 		}
 	}
 	return segments
 }
 
-// refine places each step to the island, given the bins at which segments start and end.
-func (s *segmenter) refine(t *track, bounds []int) Segments {
-	levels := make([]float64, len(bounds)-1)
-	for k := range levels {
-		levels[k] = s.median(t.bins[bounds[k]:bounds[k+1]])
+// run is a segment among a track's values.
+type run struct {
+	from, to int
+	level    float64
+}
+
+// refine places each step to the island, given the bins at which segments start and end. A
+// segment that turns out too short is left in place, as a part of its neighbour.
+func (s *segmenter) refine(t *track, bounds []int, shortest int) Segments {
+	runs := make([]run, len(bounds)-1)
+	for k := range runs {
+		runs[k] = run{to: len(t.values), level: s.median(t.bins[bounds[k]:bounds[k+1]])}
+		if k > 0 {
+			earliest := t.binStart(bounds[k] - 1)
+			latest := t.binStart(bounds[k] + 1)
+			runs[k].from = earliest + bestStep(t.values[earliest:latest], runs[k-1].level, runs[k].level)
+			runs[k-1].to = runs[k].from
+		}
 	}
+	runs = slices.DeleteFunc(runs, func(r run) bool { return r.to-r.from < shortest })
+	if len(runs) == 0 {
+		runs = []run{{to: len(t.values), level: s.median(t.bins)}}
+	}
+
 	// The median of n normal values has a variance of about πσ²/2n.
 	width := float64(len(t.values)) / float64(len(t.bins))
 	window := levelWindow * s.binSD * math.Sqrt(2*width/math.Pi)
-
-	segments := make(Segments, len(levels))
-	from := 0
-	span := Span{To: t.span.From}
-	for k, level := range levels {
-		to := len(t.values)
-		span = Span{From: span.To, To: t.span.To}
-		if k+1 < len(levels) {
-			earliest := t.binStart(bounds[k+1] - 1)
-			latest := t.binStart(bounds[k+1] + 1)
-			to = earliest + bestStep(t.values[earliest:latest], level, levels[k+1])
-			span.To = t.islands[to]
+	segments := make(Segments, len(runs))
+	for k, r := range runs {
+		segments[k] = Segment{Span: t.span, Shift: meanNear(t.values[r.from:r.to], r.level, window)}
+		if k > 0 {
+			segments[k].From = t.islands[r.from]
+			segments[k-1].To = segments[k].From
 		}
-		segments[k] = Segment{Span: span, Shift: meanNear(t.values[from:to], level, window)}
-		from = to
 	}
 	return segments
 }
