@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"dmh/internal/experiment"
 	"dmh/internal/simulate"
 	"dmh/internal/testing/methodtest"
@@ -143,4 +145,75 @@ var seenDesigns = []furtherDesign{{
 		}
 		mapRatios(e, func(_, row int, ratio float64) float64 { return 2 * math.Tanh((ratio+effects[row])/2) })
 	},
+}, {
+	name: "four-against-thirteen",
+	design: simulate.Islands{
+		Islands: 9500, Samples: 17, Cases: 13, Hyper: 0.13, Hypo: 0.06, Differential: 0.07, NoiseDF: 3.5, Missing: 0.12,
+		Artefacts: simulate.Artefacts{Bias: 0.22, BiasDF: 3, CaseNoise: 0.7},
+	},
+}, {
+	name: "seventy-rare",
+	design: simulate.Islands{
+		Islands: 4000, Samples: 70, Probes: 5, Hyper: 0.04, Hypo: 0.01, CaseOnly: 0.04, CaseChance: 0.4, NoiseDF: 8,
+		Chance: simulate.Uniform{Low: 0.04, Width: 0.1}, Shift: simulate.Uniform{Low: 0.7, Width: 1.5},
+		Artefacts: simulate.Artefacts{Segments: 90},
+	},
+}, {
+	name: "three-pairs",
+	design: simulate.Islands{
+		Islands: 16_000, Samples: 6, Probes: 12, Hyper: 0.06, Hypo: 0.03, CaseOnly: 0.09, Shift: simulate.Uniform{Low: 0.6, Width: 1},
+		Artefacts: simulate.Artefacts{Patient: 0.15, Neighbours: 0.35},
+	},
+}, {
+	name: "half-methylated",
+	design: simulate.Islands{
+		Islands: 5500, Samples: 25, Hyper: 0.22, Hypo: 0.2, Differential: 0.08, Missing: 0.02,
+		Artefacts: simulate.Artefacts{ProbeNoise: 0.35, Batch: 0.15},
+	},
+	params: methodtest.Params{"tau": 0.1},
+}, {
+	name: "six-hundred-islands",
+	design: simulate.Islands{
+		Islands: 600, Samples: 36, Cases: 12, Hyper: 0.14, Hypo: 0.05, CaseOnly: 0.12, Raised: 0.04, NoiseDF: 4, Missing: 0.15,
+		Artefacts: simulate.Artefacts{Bias: 0.08, Neighbours: 0.4},
+	},
+}, {
+	name:     "noise-grows-with-ratio",
+	lociMiss: true,
+	design:   simulate.Islands{Islands: 7500, Samples: 15, Hyper: 0.09, Hypo: 0.05, CaseOnly: 0.06, Artefacts: simulate.Artefacts{Bias: 0.2}},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		mapRatios(e, func(_, _ int, ratio float64) float64 { return ratio * (1 + 0.4*random.NormFloat64()) })
+	},
+}, {
+	name:   "low-spots-missing",
+	design: simulate.Islands{Islands: 7500, Samples: 21, Hyper: 0.09, Hypo: 0.05, CaseOnly: 0.06},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		mapRatios(e, func(_, _ int, ratio float64) float64 {
+			if ratio < -0.3 && random.Float64() < 0.6 {
+				return math.NaN()
+			}
+			return ratio
+		})
+	},
+}, {
+	name:   "skewed-bias",
+	design: simulate.Islands{Islands: 4000, Samples: 20, Hyper: 0.1, CaseOnly: 0.04},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		bias := 0.15 * (random.ExpFloat64() - 1)
+		return func() float64 { return bias }
+	}),
+}, {
+	name:   "restless-islands",
+	design: simulate.Islands{Islands: 4000, Samples: 20, Hyper: 0.1, CaseOnly: 0.04},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		sd := 0.1 * math.Exp(0.6*random.NormFloat64())
+		return func() float64 { return sd * random.NormFloat64() }
+	}),
+}, {
+	name:     "wild-samples-in-islands",
+	lociMiss: true,
+	design:   simulate.Islands{Islands: 4000, Samples: 20, Hyper: 0.1, CaseOnly: 0.04},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		return distuv.StudentsT{Sigma: 0.08, Nu: 3, Src: random}.Rand
+	}),
 }}

@@ -27,56 +27,83 @@ type furtherDesign struct {
 // unseenDesigns were written after the method was fixed. Whoever changes the method moves them
 // to seenDesigns, and writes new ones.
 var unseenDesigns = []furtherDesign{{
-	name: "four-against-thirteen",
+	name: "five-against-fourteen",
 	design: simulate.Islands{
-		Islands: 9500, Samples: 17, Cases: 13, Hyper: 0.13, Hypo: 0.06, Differential: 0.07, NoiseDF: 3.5, Missing: 0.12,
-		Artefacts: simulate.Artefacts{Bias: 0.22, BiasDF: 3, CaseNoise: 0.7},
+		Islands: 8500, Samples: 19, Cases: 14, Hyper: 0.11, Hypo: 0.07, Differential: 0.05, NoiseDF: 3, Missing: 0.06,
+		Artefacts: simulate.Artefacts{Bias: 0.13, BiasDF: 3, Segments: 70},
 	},
 }, {
-	name: "seventy-rare",
+	name: "eighty-samples",
 	design: simulate.Islands{
-		Islands: 4000, Samples: 70, Probes: 5, Hyper: 0.04, Hypo: 0.01, CaseOnly: 0.04, CaseChance: 0.4, NoiseDF: 8,
-		Chance: simulate.Uniform{Low: 0.04, Width: 0.1}, Shift: simulate.Uniform{Low: 0.7, Width: 1.5},
-		Artefacts: simulate.Artefacts{Segments: 90},
+		Islands: 3500, Samples: 80, Probes: 9, Hyper: 0.05, Hypo: 0.09, CaseOnly: 0.05, CaseChance: 0.35, NoiseDF: 7,
+		Chance: simulate.Uniform{Low: 0.08, Width: 0.85}, Shift: simulate.Uniform{Low: 0.25, Width: 0.6},
+		Artefacts: simulate.Artefacts{Neighbours: 0.25, Batch: 0.1},
+	},
+	params: methodtest.Params{"tau": 0.25},
+}, {
+	name: "seven-samples",
+	design: simulate.Islands{
+		Islands: 18_000, Samples: 7, Probes: 6, Hyper: 0.16, Hypo: 0.02, CaseOnly: 0.06, Raised: 0.05,
+		Shift: simulate.Uniform{Low: 0.5, Width: 1.3}, Artefacts: simulate.Artefacts{Bias: 0.2, BiasDF: 8},
 	},
 }, {
-	name: "three-pairs",
+	name: "small-paired-array",
 	design: simulate.Islands{
-		Islands: 16_000, Samples: 6, Probes: 12, Hyper: 0.06, Hypo: 0.03, CaseOnly: 0.09, Shift: simulate.Uniform{Low: 0.6, Width: 1},
-		Artefacts: simulate.Artefacts{Patient: 0.15, Neighbours: 0.35},
+		Islands: 1100, Samples: 26, Hyper: 0.12, Hypo: 0.06, Differential: 0.1, Missing: 0.2, Intensities: true,
+		Artefacts: simulate.Artefacts{Patient: 0.3, ProbeNoise: 0.2},
 	},
 }, {
-	name: "half-methylated",
-	design: simulate.Islands{
-		Islands: 5500, Samples: 25, Hyper: 0.22, Hypo: 0.2, Differential: 0.08, Missing: 0.02,
-		Artefacts: simulate.Artefacts{ProbeNoise: 0.35, Batch: 0.15},
-	},
-	params: methodtest.Params{"tau": 0.1},
+	name:   "lognormal-bias",
+	design: simulate.Islands{Islands: 7000, Samples: 30, Hyper: 0.07, Hypo: 0.03, CaseOnly: 0.04},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		bias := 0.25 * math.Exp(0.6*random.NormFloat64())
+		return func() float64 { return bias }
+	}),
 }, {
-	name: "six-hundred-islands",
-	design: simulate.Islands{
-		Islands: 600, Samples: 36, Cases: 12, Hyper: 0.14, Hypo: 0.05, CaseOnly: 0.12, Raised: 0.04, NoiseDF: 4, Missing: 0.15,
-		Artefacts: simulate.Artefacts{Bias: 0.08, Neighbours: 0.4},
-	},
+	name:   "a-fifth-of-islands-variable",
+	design: simulate.Islands{Islands: 7000, Samples: 24, Hyper: 0.09, Hypo: 0.03, CaseOnly: 0.05},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		sd := 0.0
+		if random.Float64() < 0.2 {
+			sd = 0.2
+		}
+		return func() float64 { return sd * random.NormFloat64() }
+	}),
 }, {
-	name:     "noise-grows-with-ratio",
-	lociMiss: true,
-	design:   simulate.Islands{Islands: 7500, Samples: 15, Hyper: 0.09, Hypo: 0.05, CaseOnly: 0.06, Artefacts: simulate.Artefacts{Bias: 0.2}},
+	name:   "focal-gains",
+	design: simulate.Islands{Islands: 9000, Samples: 16, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.05},
 	distort: func(e *experiment.Experiment, random *rand.Rand) {
-		mapRatios(e, func(_, _ int, ratio float64) float64 { return ratio * (1 + 0.4*random.NormFloat64()) })
-	},
-}, {
-	name:   "low-spots-missing",
-	design: simulate.Islands{Islands: 7500, Samples: 21, Hyper: 0.09, Hypo: 0.05, CaseOnly: 0.06},
-	distort: func(e *experiment.Experiment, random *rand.Rand) {
-		mapRatios(e, func(_, _ int, ratio float64) float64 {
-			if ratio < -0.3 && random.Float64() < 0.6 {
-				return math.NaN()
+		rows := e.Probes.Islands().Rows
+		for s := range e.Samples {
+			for range 4 {
+				start := random.IntN(len(rows) - 100)
+				for _, row := range slices.Concat(rows[start : start+10+random.IntN(90)]...) {
+					ratiosOf(e, s)[row] += 0.58
+				}
 			}
-			return ratio
-		})
+		}
 	},
 }}
+
+// byIsland adds a value to each sample's ratios in each island. For each island, source returns
+// what draws those values.
+func byIsland(source func(random *rand.Rand) func() float64) func(*experiment.Experiment, *rand.Rand) {
+	return func(e *experiment.Experiment, random *rand.Rand) {
+		columns := make([][]float64, len(e.Samples))
+		for s := range columns {
+			columns[s] = ratiosOf(e, s)
+		}
+		for _, rows := range e.Probes.Islands().Rows {
+			draw := source(random)
+			for _, column := range columns {
+				value := draw()
+				for _, row := range rows {
+					column[row] += value
+				}
+			}
+		}
+	}
+}
 
 func TestTrialsOfFurtherDesigns(t *testing.T) {
 	if !*fullTrial {
