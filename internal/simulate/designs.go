@@ -80,7 +80,7 @@ var designs = []struct {
 
 func halfOfCases(d *Islands) {
 	d.CaseOnly = trialCaseOnly
-	d.CaseChance = 0.5
+	d.CaseShare = 0.5
 }
 
 // DesignNames lists the names that [Design] knows.

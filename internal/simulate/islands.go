@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -60,9 +61,9 @@ type Islands struct {
 	// Differential is the share that is methylated more in every sample of one class.
 	Differential float64
 
-	// CaseOnly is the share that is methylated more in the case class alone, where
-	// each sample is affected with CaseChance, or for certain if that is zero.
-	CaseOnly, CaseChance float64
+	// CaseOnly is the share that is methylated more in the case class alone, in
+	// CaseShare of its samples, or in all of them if that is zero.
+	CaseOnly, CaseShare float64
 
 	// Raised is the share that is higher by 2 on every probe of every sample.
 	Raised float64
@@ -108,7 +109,7 @@ func (d Islands) Simulate() (Simulation, error) {
 	for i := range d.Samples {
 		sample := newSample(i, d.baselines(), "1")
 		distortion := artefacts.next(i, &sample)
-		ratios, affected := d.hybridise(islands, sample.Class, distortion, random)
+		ratios, affected := d.hybridise(islands, i, sample.Class, distortion, random)
 		values := map[experiment.Field][]float64{experiment.LogRatio: ratios}
 		if d.Intensities {
 			values = intensities(ratios, random)
@@ -123,14 +124,14 @@ func (d Islands) Simulate() (Simulation, error) {
 }
 
 func (d Islands) check() error {
-	smallestShare := min(d.Hyper, d.Hypo, d.Differential, d.CaseOnly, d.Raised)
+	smallestShare := min(d.Hyper, d.Hypo, d.Differential, d.CaseOnly, d.CaseShare, d.Raised)
 	totalShare := d.Hyper + d.Hypo + d.Differential + d.CaseOnly + d.Raised
 	switch {
 	case d.Islands < 1 || d.Samples < 1:
 		return errors.New("a simulation needs at least one island and one sample")
 	case d.Cases < 0 || d.Cases > d.Samples:
 		return fmt.Errorf("%d of %d samples cannot be in the case class", d.Cases, d.Samples)
-	case !(smallestShare >= 0 && totalShare <= 1):
+	case !(smallestShare >= 0 && max(totalShare, d.CaseShare) <= 1):
 		return errors.New("the shares of methylated islands cannot be negative, or come to more than 1")
 	case !(d.Missing >= 0 && d.Missing < 1):
 		return errMissingShare
@@ -152,6 +153,7 @@ type island struct {
 	truth  string
 	shift  float64            // of the responding probes in an affected sample
 	chance map[string]float64 // of being affected, by class
+	spared []int              // the samples that are not affected in any case
 	noise  float64
 	probes []islandProbe
 }
@@ -198,7 +200,8 @@ func (d Islands) plant(is *island, random *rand.Rand) {
 		is.chance = map[string]float64{Baseline: 1}
 	case lot < common+d.Differential+d.CaseOnly:
 		is.truth = "case_hyper"
-		is.chance = map[string]float64{Case: cmp.Or(d.CaseChance, 1)}
+		is.chance = map[string]float64{Case: 1}
+		is.spared = d.spareCases(random)
 	case lot < common+d.Differential+d.CaseOnly+d.Raised:
 		is.truth = "hyper"
 		is.chance = map[string]float64{Baseline: 1, Case: 1}
@@ -207,6 +210,19 @@ func (d Islands) plant(is *island, random *rand.Rand) {
 			is.probes[p].responds = true
 		}
 	}
+}
+
+// spareCases draws the samples of the case class that lie outside CaseShare.
+func (d Islands) spareCases(random *rand.Rand) []int {
+	if d.CaseShare == 0 {
+		return nil
+	}
+	cases := random.Perm(d.Samples - d.baselines())
+	spared := cases[int(math.Round(d.CaseShare*float64(len(cases)))):]
+	for i := range spared {
+		spared[i] += d.baselines()
+	}
+	return spared
 }
 
 func (is island) name() string {
@@ -231,7 +247,9 @@ func (is island) annotate(p *experiment.Probes) {
 
 // hybridise returns one sample's ratios, and the names of the islands in which it
 // is affected.
-func (d Islands) hybridise(islands []island, class string, distortion distortion, random *rand.Rand) (ratios []float64, affected []string) {
+func (d Islands) hybridise(
+	islands []island, sample int, class string, distortion distortion, random *rand.Rand,
+) (ratios []float64, affected []string) {
 	offset := d.Offset + d.OffsetSD*random.NormFloat64()
 	sigma := cellNoise * math.Exp(noiseSpread*random.NormFloat64()) * distortion.noise
 	student := distuv.StudentsT{Sigma: sigma, Nu: cmp.Or(d.NoiseDF, noiseDF), Src: random}
@@ -240,7 +258,7 @@ func (d Islands) hybridise(islands []island, class string, distortion distortion
 	ratios = make([]float64, 0, len(distortion.probeNoise))
 	for i, is := range islands {
 		level := offset + sampleEffect*random.NormFloat64() + distortion.shifts[i]
-		isAffected := random.Float64() < is.chance[class]
+		isAffected := random.Float64() < is.chance[class] && !slices.Contains(is.spared, sample)
 		if isAffected {
 			affected = append(affected, is.name())
 		}

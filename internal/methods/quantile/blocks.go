@@ -31,7 +31,7 @@ type lociModel struct {
 func newLociModel(samples []experiment.Sample, job design.Design) lociModel {
 	var m lociModel
 	var blocks []string
-	for _, block := range slices.Concat(job.CrossingBlocks, job.UnitBlocks) {
+	for _, block := range slices.Concat(job.CrossingBlocks, job.UnitBlocks, job.LooseBlocks) {
 		isWithin := slices.Contains(job.UnitBlocks, block)
 		coincides := false
 		if job.Kind == design.NoTest {
@@ -91,7 +91,7 @@ func relationToClasses(samples []experiment.Sample, block string) (isWithin, coi
 
 // joinSamples groups the samples that any of some blocks puts together.
 func joinSamples(samples []experiment.Sample, blocks []string) [][]int {
-	leaders := indices(len(samples)) // the first sample of each one's group
+	leaders := table.Indices(len(samples)) // the first sample of each one's group
 	for _, block := range blocks {
 		_, levels := design.Levels(samples, block)
 		for s, level := range levels {

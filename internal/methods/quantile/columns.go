@@ -15,9 +15,6 @@ const (
 	copyNumberTable   = "copy_number"
 )
 
-// meansGroup has a column for each value of a factor.
-const meansGroup = "means"
-
 var aboutProbeCount = analysis.Explain("probes", "The number of the island's probes that have values.")
 
 var aboutScores = analysis.AboutIslands(
@@ -48,7 +45,7 @@ var aboutDifferential = analysis.AboutIslands(
 	aboutProbeCount,
 	analysis.Explain("baseline_mean", "The island's mean centred log2 ratio in the baseline class."),
 	analysis.Explain("case_mean", "The same in the case class."),
-	analysis.Explain(meansGroup, "The island's mean centred log2 ratio, for each value of the factor."),
+	analysis.Explain(analysis.MeansGroup, "The island's mean centred log2 ratio, for each value of the factor."),
 	analysis.Explain("difference", "Case less baseline in the island's mean, or for a trend its change for each unit of the column, "+
 		"once blocks, covariates and weights are allowed for."),
 	analysis.Explain("direction", "hyper if the case class is the more methylated or methylation rises with the trend, and else hypo."),

@@ -82,7 +82,7 @@ func (o *outcome) differentialTable() table.Table {
 	columns := slices.Concat(
 		o.islandColumns(c.islands),
 		[]table.Column{table.Of("probes", c.islands, func(place int) float64 { return float64(o.fits.Islands[o.layout.islands[place]].Probes) })},
-		o.effectColumns(),
+		analysis.Effects{Means: c.groupMeans, Coefficients: c.Coefficients, Statistics: c.Statistics}.Columns(o.design),
 		[]table.Column{
 			{Name: "p_value", Values: table.Numbers(c.PValues)},
 			{Name: "q_value", Values: table.Numbers(c.QValues)},
@@ -92,47 +92,10 @@ func (o *outcome) differentialTable() table.Table {
 	if len(c.islands) > 0 {
 		columns = append(columns, o.sampleColumns(func(place int) []float64 { return c.sampleMeans[place] })...)
 	}
-	order := analysis.BestFirst(indices(len(c.islands)), func(k int) (float64, string) {
+	order := analysis.BestFirst(table.Indices(len(c.islands)), func(k int) (float64, string) {
 		return -c.PValues[k], o.islandName(c.islands[k])
 	})
 	return table.Table{Name: differentialTable, Columns: columns}.Pick(order)
-}
-
-// effectColumns are those that depend on the kind of test. With no test they are those of
-// two classes, and empty.
-func (o *outcome) effectColumns() []table.Column {
-	c := o.comparison
-	var columns []table.Column
-	switch o.design.Kind {
-	case design.Factor:
-		for g, group := range o.design.Groups {
-			columns = append(columns, table.Column{Name: group, Group: meansGroup, Values: numbersAt(c.groupMeans, g)})
-		}
-		f := c.Statistics
-		if len(c.Coefficients) == 1 { // A factor of two values gives t.
-			f = floats.MulTo(make([]float64, len(f)), f, f)
-		}
-		return append(columns, table.Column{Name: "f", Values: table.Numbers(f)})
-	case design.TwoClasses, design.NoTest:
-		columns = []table.Column{
-			{Name: "baseline_mean", Values: numbersAt(c.groupMeans, 0)},
-			{Name: "case_mean", Values: numbersAt(c.groupMeans, 1)},
-		}
-	}
-	differences := numbersAt(c.Coefficients, 0)
-	return append(columns,
-		table.Column{Name: "difference", Values: differences},
-		table.Of("direction", differences, analysis.Direction),
-		table.Column{Name: "t", Values: table.Numbers(c.Statistics)},
-	)
-}
-
-// numbersAt returns one of some columns, or an empty one if nothing was tested.
-func numbersAt(columns [][]float64, i int) table.Numbers {
-	if len(columns) == 0 {
-		return nil
-	}
-	return columns[i]
 }
 
 // probeName returns "" for a row of −1.

@@ -43,9 +43,9 @@ func TestFactorAndTrend(t *testing.T) {
 
 	groups := methodtest.Succeed(t, "quantile", e, methodtest.Params{"factor": "stage", "covariates": []any{"age"}})
 	assert.Equal(t, "CGI00011", methodtest.Texts(groups, "differential", "island")[0])
-	assert.InDelta(t, 2, methodtest.Numbers(groups, "differential", "1")[0]-methodtest.Numbers(groups, "differential", "0")[0], 0.4)
+	assert.InDelta(t, 2, methodtest.Numbers(groups, "differential", "1_mean")[0]-methodtest.Numbers(groups, "differential", "0_mean")[0], 0.4)
 	assert.Greater(t, methodtest.Numbers(groups, "differential", "f")[0], 30.0)
-	assert.Contains(t, groups.Findings[0], "1 of the 600 tested CpG islands differ")
+	assert.Contains(t, groups.Findings[0], "1 of the 600 tested CpG islands differs")
 	assert.Contains(t, groups.Methods, "age as a covariate")
 
 	trend := methodtest.Succeed(t, "quantile", e, methodtest.Params{"trend": "age", "sample_weights": false})

@@ -8,7 +8,7 @@ import (
 )
 
 func figures() []analysis.Figure {
-	tests := analysis.TestTable{Name: differentialTable, Unit: experiment.ColumnIsland, Means: meansGroup, Applies: hasTest}
+	tests := analysis.TestTable{Name: differentialTable, Unit: experiment.ColumnIsland, Means: analysis.MeansGroup, Applies: hasTest}
 	return slices.Concat(tests.Figures(), []analysis.Figure{{
 		Name: "heatmap", Title: "Heatmap of the islands that differ most", Draw: drawHeatmap, Applies: hasSampleMeans,
 		Caption: "The mean log2 ratio, less the island's own mean, of the most significant islands (rows) in each sample (columns). " +

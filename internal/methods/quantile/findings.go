@@ -61,8 +61,12 @@ func (o *outcome) lociFinding() string {
 	case len(o.loci) == 0:
 		return fmt.Sprintf("None of the %d fitted CpG islands was found to be %s in the %d samples.", len(o.fitted), change, o.usableSamples())
 	}
-	const finding = "%d of the %d fitted CpG islands are %s in some or all of the %d samples."
-	return fmt.Sprintf(finding, len(o.loci), len(o.fitted), change, o.usableSamples())
+	verb := "are"
+	if len(o.loci) == 1 {
+		verb = "is"
+	}
+	const finding = "%d of the %d fitted CpG islands %s %s in some or all of the %d samples."
+	return fmt.Sprintf(finding, len(o.loci), len(o.fitted), verb, change, o.usableSamples())
 }
 
 // levelOnlyFinding counts the loci that a bias of the whole island could imitate.
@@ -83,14 +87,19 @@ func (o *outcome) differentialFinding() string {
 		return fmt.Sprintf("No CpG island has values in enough samples to test for a difference %s.", testPhrase(d))
 	case found == 0:
 		return fmt.Sprintf("None of the %d tested CpG islands was found to differ %s.", tested, testPhrase(d))
-	case d.Kind == design.Factor:
-		return fmt.Sprintf("%d of the %d tested CpG islands differ %s.", found, tested, testPhrase(d))
-	case d.Kind == design.Trend:
-		const finding = "%d of the %d tested CpG islands differ %s: methylation rises with it in %d, and falls in %d."
-		return fmt.Sprintf(finding, found, tested, testPhrase(d), c.rising(), found-c.rising())
 	}
-	const finding = "%d of the %d tested CpG islands differ %s: %d are more methylated in %s, and %d less."
-	return fmt.Sprintf(finding, found, tested, testPhrase(d), c.rising(), d.Case, found-c.rising())
+	verb := "differ"
+	if found == 1 {
+		verb = "differs"
+	}
+	finding := fmt.Sprintf("%d of the %d tested CpG islands %s %s", found, tested, verb, testPhrase(d))
+	switch d.Kind {
+	case design.Factor:
+		return finding + "."
+	case design.Trend:
+		return fmt.Sprintf("%s: methylation rises with it in %d, and falls in %d.", finding, c.rising(), found-c.rising())
+	}
+	return fmt.Sprintf("%s: %s more methylated in %s, and %d less.", finding, analysis.Counted(c.rising(), "is", "are"), d.Case, found-c.rising())
 }
 
 // testPhrase says what a design compares.
@@ -155,7 +164,7 @@ func (o *outcome) copyNumberWarnings() []string {
 	}
 	const warning = "in %d of the %d fitted islands copy number cannot be told from methylation, " +
 		"since they have no coordinates or lie on a chromosome with fewer than %d islands"
-	return []string{fmt.Sprintf(warning, uncorrected, len(o.fitted), regional.MinSegment)}
+	return []string{fmt.Sprintf(warning, uncorrected, len(o.fitted), regional.MinIslands)}
 }
 
 // patternWarnings names the smaller of the two sides of the strongest unexplained pattern.

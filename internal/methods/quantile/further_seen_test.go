@@ -27,7 +27,7 @@ var seenDesigns = []furtherDesign{{
 }, {
 	name: "many-faint",
 	design: simulate.Islands{
-		Islands: 5000, Samples: 64, Hyper: 0.25, Hypo: 0.1, CaseOnly: 0.1, CaseChance: 0.7, Probes: 11,
+		Islands: 5000, Samples: 64, Hyper: 0.25, Hypo: 0.1, CaseOnly: 0.1, CaseShare: 0.7, Probes: 11,
 		Shift: simulate.Uniform{Low: 0.15, Width: 0.35}, Chance: simulate.Uniform{Low: 0.05, Width: 0.9},
 	},
 }, {
@@ -88,7 +88,7 @@ var seenDesigns = []furtherDesign{{
 }, {
 	name: "large-cohort",
 	design: simulate.Islands{
-		Islands: 3000, Samples: 110, Cases: 35, Hyper: 0.12, Hypo: 0.05, CaseOnly: 0.06, CaseChance: 0.3, NoiseDF: 12,
+		Islands: 3000, Samples: 110, Cases: 35, Hyper: 0.12, Hypo: 0.05, CaseOnly: 0.06, CaseShare: 0.3, NoiseDF: 12,
 		Chance: simulate.Uniform{Low: 0.03, Width: 0.4}, Artefacts: simulate.Artefacts{Bias: 0.1, Batch: 0.12, Neighbours: 0.2},
 	},
 }, {
@@ -154,7 +154,7 @@ var seenDesigns = []furtherDesign{{
 }, {
 	name: "seventy-rare",
 	design: simulate.Islands{
-		Islands: 4000, Samples: 70, Probes: 5, Hyper: 0.04, Hypo: 0.01, CaseOnly: 0.04, CaseChance: 0.4, NoiseDF: 8,
+		Islands: 4000, Samples: 70, Probes: 5, Hyper: 0.04, Hypo: 0.01, CaseOnly: 0.04, CaseShare: 0.4, NoiseDF: 8,
 		Chance: simulate.Uniform{Low: 0.04, Width: 0.1}, Shift: simulate.Uniform{Low: 0.7, Width: 1.5},
 		Artefacts: simulate.Artefacts{Segments: 90},
 	},

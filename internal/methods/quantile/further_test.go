@@ -35,7 +35,7 @@ var unseenDesigns = []furtherDesign{{
 }, {
 	name: "eighty-samples",
 	design: simulate.Islands{
-		Islands: 3500, Samples: 80, Probes: 9, Hyper: 0.05, Hypo: 0.09, CaseOnly: 0.05, CaseChance: 0.35, NoiseDF: 7,
+		Islands: 3500, Samples: 80, Probes: 9, Hyper: 0.05, Hypo: 0.09, CaseOnly: 0.05, CaseShare: 0.35, NoiseDF: 7,
 		Chance: simulate.Uniform{Low: 0.08, Width: 0.85}, Shift: simulate.Uniform{Low: 0.25, Width: 0.6},
 		Artefacts: simulate.Artefacts{Neighbours: 0.25, Batch: 0.1},
 	},

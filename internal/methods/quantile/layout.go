@@ -8,6 +8,7 @@ import (
 
 	"dmh/internal/experiment"
 	"dmh/internal/methods/quantile/regional"
+	"dmh/internal/table"
 )
 
 // layout puts samples, islands and probes in an order that does not depend on the
@@ -21,8 +22,7 @@ type layout struct {
 }
 
 func newLayout(samples []experiment.Sample, probes experiment.Probes, islands experiment.Islands) layout {
-	l := layout{samples: indices(len(samples)), islands: indices(len(islands.Rows))}
-	slices.SortFunc(l.samples, func(a, b int) int { return strings.Compare(samples[a].Name, samples[b].Name) })
+	l := layout{samples: experiment.ByName(samples, table.Indices(len(samples))), islands: table.Indices(len(islands.Rows))}
 
 	chromosomes := chromosomeKeys(islands.Places)
 	slices.SortFunc(l.islands, func(a, b int) int {
@@ -49,14 +49,6 @@ func newLayout(samples []experiment.Sample, probes experiment.Probes, islands ex
 		l.chromosomes[len(l.chromosomes)-1].To = place + 1
 	}
 	return l
-}
-
-func indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // chromosomeKeys returns each island's chromosome in lower case, or "" if it has no place.

@@ -166,7 +166,7 @@ func (o *outcome) chromosomesToCorrect() []regional.Span {
 
 // longChromosomes returns those that have enough islands to show their copy number.
 func (o *outcome) longChromosomes() []regional.Span {
-	return slices.DeleteFunc(slices.Clone(o.layout.chromosomes), func(c regional.Span) bool { return c.To-c.From < regional.MinSegment })
+	return slices.DeleteFunc(slices.Clone(o.layout.chromosomes), func(c regional.Span) bool { return c.To-c.From < regional.MinIslands })
 }
 
 func (o *outcome) isCorrected() bool {

@@ -11,6 +11,7 @@ import (
 	"dmh/internal/methods/quantile/regional"
 	"dmh/internal/parallel"
 	"dmh/internal/stats"
+	"dmh/internal/table"
 )
 
 // Ratios are log ratios with what is to be subtracted from them.
@@ -34,11 +35,7 @@ func New(ctx context.Context, columns [][]float64, islands [][]int, chromosomes 
 		return r, err
 	}
 
-	all := make([]int, len(islands))
-	for i := range all {
-		all[i] = i
-	}
-	means, err := r.Means(ctx, all)
+	means, err := r.Means(ctx, table.Indices(len(islands)))
 	if err != nil {
 		return Ratios{}, err
 	}

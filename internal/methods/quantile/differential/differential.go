@@ -123,13 +123,6 @@ func (t tester) test(ctx context.Context, columns [][]float64, options linmod.Op
 	for row, column := range pooled {
 		floats.AddConst(-t.offsets[row], column)
 	}
-	result, err := linmod.Test(ctx, pooled, t.Model, options)
-	if err != nil || !t.Weighted || !t.Cautious {
-		return result, err
-	}
-	unweighted, err := linmod.Test(ctx, pooled, linmod.Model{Adjusted: t.Model.Adjusted, Tested: t.Model.Tested}, options)
-	for k, p := range unweighted.PValues {
-		result.PValues[k] = max(result.PValues[k], p)
-	}
-	return result, err
+	options.Cautious = t.Cautious
+	return linmod.Test(ctx, pooled, t.Model, options)
 }

@@ -50,13 +50,13 @@ func (s Segments) Shift(island int, hint *int) float64 {
 //
 // means has a column for each sample, with its mean ratio in each island or NaN. The
 // islands of each chromosome are in their order along it. A chromosome on which a
-// sample has fewer than [MinSegment] values gets no segment.
+// sample has fewer than [MinIslands] values gets no segment.
 func Find(ctx context.Context, means [][]float64, chromosomes []Span) ([]Segments, error) {
 	own := ownLevels(means, chromosomes)
 	segments := make([]Segments, len(means))
 	err := parallel.EachWith(ctx, len(means), func(s *segmenter, sample int) {
 		s.load(means[sample], own, chromosomes)
-		segments[sample] = s.segments(MinSegment)
+		segments[sample] = s.segments(copyNumberRuns)
 	})
 	return segments, err
 }
@@ -64,13 +64,13 @@ func Find(ctx context.Context, means [][]float64, chromosomes []Span) ([]Segment
 // ownLevels returns what each island has in all samples and its neighbours lack, which would
 // only hide the samples' steps: its mean, less the level of that mean's own segment.
 //
-// Those segments may be shorter than a sample's. Otherwise a run that some samples gain could
-// count as the islands' own, and be taken for a loss in the other samples.
+// Every run counts as a segment here. Otherwise one that some samples gain could count as the
+// islands' own, and be taken for a loss in the other samples.
 func ownLevels(means [][]float64, chromosomes []Span) []float64 {
 	own := stats.RowMeans(means)
 	var s segmenter
 	s.load(own, make([]float64, len(own)), chromosomes)
-	for _, segment := range s.segments(MinSegment - binWidth) {
+	for _, segment := range s.segments(everyRun) {
 		floats.AddConst(-segment.Shift, own[segment.From:segment.To])
 	}
 	return own

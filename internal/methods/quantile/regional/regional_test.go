@@ -78,7 +78,7 @@ func TestShortChromosomesAndEmptySamplesGetNoShift(t *testing.T) {
 	means := noise(3, 60, 0)
 	raise(means[0], 1)
 	raise(means[1], math.NaN())
-	shifts := shiftsOf(t, means, []regional.Span{{From: 0, To: regional.MinSegment - 1}, {From: 20, To: 50}})
+	shifts := shiftsOf(t, means, []regional.Span{{From: 0, To: regional.MinIslands - 1}, {From: 20, To: 50}})
 	want := noise(3, 60, 0)
 	raise(want[0][20:50], 1)
 	assert.Equal(t, want, shifts)
@@ -94,7 +94,7 @@ func TestARunInSomeSamplesIsKeptOrRemovedAndNeverSpreadToTheOthers(t *testing.T)
 			}
 			for s, shifts := range shiftsOf(t, means, []regional.Span{{From: 0, To: 600}}) {
 				want := 0.0
-				if s < carriers && length > regional.MinSegment {
+				if s < carriers && length > 21 {
 					want = 1
 				}
 				assert.InDelta(t, want, shifts[start+length/2], 0.15, "%d islands in %d samples: sample %d", length, carriers, s)

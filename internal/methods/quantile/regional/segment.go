@@ -14,15 +14,10 @@ const (
 	binWidth = 7
 	maxBins  = 200
 
-	minBins = 3 // in a segment
+	minBins = 2 // in a segment
 
-	// MinSegment is the fewest islands that a change of copy number must span.
-	// A shorter run cannot be told from methylation.
-	MinSegment = minBins * binWidth
-
-	// levelWindow is how many of the noise's σ a value may lie from its segment's first
-	// level, and still count towards the final one.
-	levelWindow = 2.5
+	// MinIslands is the fewest that a chromosome must have to show its copy number.
+	MinIslands = minBins * binWidth
 )
 
 // segmenter splits one sample's chromosomes into segments. It reuses its memory
@@ -79,8 +74,8 @@ func (s *segmenter) median(values []float64) float64 {
 	return stats.Median(s.scratch)
 }
 
-// segments returns none that is shorter than the given number of islands.
-func (s *segmenter) segments(shortest int) Segments {
+// segments returns those that choose keeps of each chromosome's runs.
+func (s *segmenter) segments(choose func([]run) []run) Segments {
 	bins := 0
 	for _, t := range s.tracks {
 		bins += len(t.bins)
@@ -91,45 +86,7 @@ func (s *segmenter) segments(shortest int) Segments {
 	for c := range s.tracks {
 		t := &s.tracks[c]
 		if len(t.bins) >= minBins {
-			segments = append(segments, s.refine(t, partition(t.bins, penalty), shortest)...)
-		}
-	}
-	return segments
-}
-
-// run is a segment among a track's values.
-type run struct {
-	from, to int
-	level    float64
-}
-
-// refine places each step to the island, given the bins at which segments start and end. A
-// segment that turns out too short is left in place, as a part of its neighbour.
-func (s *segmenter) refine(t *track, bounds []int, shortest int) Segments {
-	runs := make([]run, len(bounds)-1)
-	for k := range runs {
-		runs[k] = run{to: len(t.values), level: s.median(t.bins[bounds[k]:bounds[k+1]])}
-		if k > 0 {
-			earliest := t.binStart(bounds[k] - 1)
-			latest := t.binStart(bounds[k] + 1)
-			runs[k].from = earliest + bestStep(t.values[earliest:latest], runs[k-1].level, runs[k].level)
-			runs[k-1].to = runs[k].from
-		}
-	}
-	runs = slices.DeleteFunc(runs, func(r run) bool { return r.to-r.from < shortest })
-	if len(runs) == 0 {
-		runs = []run{{to: len(t.values), level: s.median(t.bins)}}
-	}
-
-	// The median of n normal values has a variance of about πσ²/2n.
-	width := float64(len(t.values)) / float64(len(t.bins))
-	window := levelWindow * s.binSD * math.Sqrt(2*width/math.Pi)
-	segments := make(Segments, len(runs))
-	for k, r := range runs {
-		segments[k] = Segment{Span: t.span, Shift: meanNear(t.values[r.from:r.to], r.level, window)}
-		if k > 0 {
-			segments[k].From = t.islands[r.from]
-			segments[k-1].To = segments[k].From
+			segments = append(segments, s.refine(t, partition(t.bins, penalty), choose)...)
 		}
 	}
 	return segments
@@ -164,31 +121,4 @@ func partition(values []float64, penalty float64) []int {
 	}
 	slices.Reverse(bounds)
 	return bounds
-}
-
-// bestStep returns how many values to give the level before a step, so that their
-// absolute distances from the two levels are least. The last is left to the later level.
-func bestStep(values []float64, before, after float64) int {
-	best := 0
-	var cost, least float64
-	for i, v := range values[:len(values)-1] {
-		cost += math.Abs(v-before) - math.Abs(v-after)
-		if cost < least {
-			least = cost
-			best = i + 1
-		}
-	}
-	return best
-}
-
-// meanNear returns the mean of the values within reach of a centre, or the centre
-// if there are none. Methylated islands pull it less than they do a median.
-func meanNear(values []float64, centre, reach float64) float64 {
-	var sum, count float64
-	for _, v := range values {
-		isNear := float64(stats.Indicator(math.Abs(v-centre) < reach))
-		sum += isNear * (v - centre)
-		count += isNear
-	}
-	return centre + sum/max(count, 1)
 }
