@@ -10,6 +10,7 @@ import (
 	"dmh/internal/analysis/design"
 	"dmh/internal/experiment"
 	"dmh/internal/methods/quantile/differential"
+	"dmh/internal/methods/quantile/loci"
 	"dmh/internal/table"
 )
 
@@ -38,8 +39,11 @@ func (o *outcome) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	focused = o.lociModel.spread(focused, len(laidOut))
-	c.Result, err = differential.Test(ctx, o.ratios, c.islands, focused, differential.Design{
+	focus := differential.Focus{
+		Means:   o.lociModel.spread(focused, len(laidOut)),
+		Varying: analysis.Where(c.islands, func(place int) bool { return o.calls.Spreads[place] > loci.ClearSpread }),
+	}
+	c.Result, err = differential.Test(ctx, o.ratios, c.islands, focus, differential.Design{
 		Pool:     pool,
 		Model:    o.design.Model,
 		Weighted: o.study.Params.Bool(analysis.SampleWeightsParam),

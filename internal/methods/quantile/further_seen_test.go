@@ -3,6 +3,7 @@ package quantile_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -178,9 +179,8 @@ var seenDesigns = []furtherDesign{{
 		Artefacts: simulate.Artefacts{Bias: 0.08, Neighbours: 0.4},
 	},
 }, {
-	name:     "noise-grows-with-ratio",
-	lociMiss: true,
-	design:   simulate.Islands{Islands: 7500, Samples: 15, Hyper: 0.09, Hypo: 0.05, CaseOnly: 0.06, Artefacts: simulate.Artefacts{Bias: 0.2}},
+	name:   "noise-grows-with-ratio",
+	design: simulate.Islands{Islands: 7500, Samples: 15, Hyper: 0.09, Hypo: 0.05, CaseOnly: 0.06, Artefacts: simulate.Artefacts{Bias: 0.2}},
 	distort: func(e *experiment.Experiment, random *rand.Rand) {
 		mapRatios(e, func(_, _ int, ratio float64) float64 { return ratio * (1 + 0.4*random.NormFloat64()) })
 	},
@@ -216,4 +216,61 @@ var seenDesigns = []furtherDesign{{
 	distort: byIsland(func(random *rand.Rand) func() float64 {
 		return distuv.StudentsT{Sigma: 0.08, Nu: 3, Src: random}.Rand
 	}),
+}, {
+	name: "five-against-fourteen",
+	design: simulate.Islands{
+		Islands: 8500, Samples: 19, Cases: 14, Hyper: 0.11, Hypo: 0.07, Differential: 0.05, NoiseDF: 3, Missing: 0.06,
+		Artefacts: simulate.Artefacts{Bias: 0.13, BiasDF: 3, Segments: 70},
+	},
+}, {
+	name: "eighty-samples",
+	design: simulate.Islands{
+		Islands: 3500, Samples: 80, Probes: 9, Hyper: 0.05, Hypo: 0.09, CaseOnly: 0.05, CaseShare: 0.35, NoiseDF: 7,
+		Chance: simulate.Uniform{Low: 0.08, Width: 0.85}, Shift: simulate.Uniform{Low: 0.25, Width: 0.6},
+		Artefacts: simulate.Artefacts{Neighbours: 0.25, Batch: 0.1},
+	},
+	params: methodtest.Params{"tau": 0.25},
+}, {
+	name: "seven-samples",
+	design: simulate.Islands{
+		Islands: 18_000, Samples: 7, Probes: 6, Hyper: 0.16, Hypo: 0.02, CaseOnly: 0.06, Raised: 0.05,
+		Shift: simulate.Uniform{Low: 0.5, Width: 1.3}, Artefacts: simulate.Artefacts{Bias: 0.2, BiasDF: 8},
+	},
+}, {
+	name: "small-paired-array",
+	design: simulate.Islands{
+		Islands: 1100, Samples: 26, Hyper: 0.12, Hypo: 0.06, Differential: 0.1, Missing: 0.2, Intensities: true,
+		Artefacts: simulate.Artefacts{Patient: 0.3, ProbeNoise: 0.2},
+	},
+}, {
+	name:   "lognormal-bias",
+	design: simulate.Islands{Islands: 7000, Samples: 30, Hyper: 0.07, Hypo: 0.03, CaseOnly: 0.04},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		bias := 0.25 * math.Exp(0.6*random.NormFloat64())
+		return func() float64 { return bias }
+	}),
+}, {
+	name:   "a-fifth-of-islands-variable",
+	design: simulate.Islands{Islands: 7000, Samples: 24, Hyper: 0.09, Hypo: 0.03, CaseOnly: 0.05},
+	distort: byIsland(func(random *rand.Rand) func() float64 {
+		sd := 0.0
+		if random.Float64() < 0.2 {
+			sd = 0.2
+		}
+		return func() float64 { return sd * random.NormFloat64() }
+	}),
+}, {
+	name:   "focal-gains",
+	design: simulate.Islands{Islands: 9000, Samples: 16, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.05},
+	distort: func(e *experiment.Experiment, random *rand.Rand) {
+		rows := e.Probes.Islands().Rows
+		for s := range e.Samples {
+			for range 4 {
+				start := random.IntN(len(rows) - 100)
+				for _, row := range slices.Concat(rows[start : start+10+random.IntN(90)]...) {
+					ratiosOf(e, s)[row] += 0.58
+				}
+			}
+		}
+	},
 }}

@@ -2,7 +2,6 @@ package quantile_test
 
 import (
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -27,62 +26,48 @@ type furtherDesign struct {
 // unseenDesigns were written after the method was fixed. Whoever changes the method moves them
 // to seenDesigns, and writes new ones.
 var unseenDesigns = []furtherDesign{{
-	name: "five-against-fourteen",
+	name: "eight-against-twenty-five",
 	design: simulate.Islands{
-		Islands: 8500, Samples: 19, Cases: 14, Hyper: 0.11, Hypo: 0.07, Differential: 0.05, NoiseDF: 3, Missing: 0.06,
-		Artefacts: simulate.Artefacts{Bias: 0.13, BiasDF: 3, Segments: 70},
+		Islands: 6500, Samples: 33, Cases: 8, Hyper: 0.14, Hypo: 0.05, CaseOnly: 0.05, CaseShare: 0.6, NoiseDF: 3.6, Missing: 0.1,
+		Artefacts: simulate.Artefacts{Bias: 0.17, BiasDF: 3.5, CaseNoise: 1.3},
 	},
 }, {
-	name: "eighty-samples",
+	name: "fifty-with-segments",
 	design: simulate.Islands{
-		Islands: 3500, Samples: 80, Probes: 9, Hyper: 0.05, Hypo: 0.09, CaseOnly: 0.05, CaseShare: 0.35, NoiseDF: 7,
-		Chance: simulate.Uniform{Low: 0.08, Width: 0.85}, Shift: simulate.Uniform{Low: 0.25, Width: 0.6},
-		Artefacts: simulate.Artefacts{Neighbours: 0.25, Batch: 0.1},
-	},
-	params: methodtest.Params{"tau": 0.25},
-}, {
-	name: "seven-samples",
-	design: simulate.Islands{
-		Islands: 18_000, Samples: 7, Probes: 6, Hyper: 0.16, Hypo: 0.02, CaseOnly: 0.06, Raised: 0.05,
-		Shift: simulate.Uniform{Low: 0.5, Width: 1.3}, Artefacts: simulate.Artefacts{Bias: 0.2, BiasDF: 8},
+		Islands: 5000, Samples: 50, Probes: 6, Hyper: 0.07, Hypo: 0.02, CaseOnly: 0.03, CaseShare: 0.4, NoiseDF: 10,
+		Chance: simulate.Uniform{Low: 0.06, Width: 0.3}, Shift: simulate.Uniform{Low: 0.5, Width: 1},
+		Artefacts: simulate.Artefacts{Segments: 120, Neighbours: 0.3},
 	},
 }, {
-	name: "small-paired-array",
+	name: "nine-samples",
 	design: simulate.Islands{
-		Islands: 1100, Samples: 26, Hyper: 0.12, Hypo: 0.06, Differential: 0.1, Missing: 0.2, Intensities: true,
-		Artefacts: simulate.Artefacts{Patient: 0.3, ProbeNoise: 0.2},
+		Islands: 15_000, Samples: 9, Probes: 10, Hyper: 0.03, Hypo: 0.13, Differential: 0.06, Missing: 0.18,
+		Artefacts: simulate.Artefacts{Bias: 0.1, ProbeNoise: 0.3},
+	},
+	params: methodtest.Params{"tau": 0.15},
+}, {
+	name: "twenty-four-pairs",
+	design: simulate.Islands{
+		Islands: 2000, Samples: 48, Hyper: 0.2, Hypo: 0.08, CaseOnly: 0.08, CaseShare: 0.5, Raised: 0.02, NoiseDF: 4.5,
+		Artefacts: simulate.Artefacts{Patient: 0.2, Bias: 0.25},
 	},
 }, {
-	name:   "lognormal-bias",
-	design: simulate.Islands{Islands: 7000, Samples: 30, Hyper: 0.07, Hypo: 0.03, CaseOnly: 0.04},
+	name:   "two-humped-bias",
+	design: simulate.Islands{Islands: 7000, Samples: 27, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.04},
 	distort: byIsland(func(random *rand.Rand) func() float64 {
-		bias := 0.25 * math.Exp(0.6*random.NormFloat64())
+		bias := 0.1 * random.NormFloat64()
+		if random.Float64() < 0.25 {
+			bias += 0.3
+		}
 		return func() float64 { return bias }
 	}),
 }, {
-	name:   "a-fifth-of-islands-variable",
-	design: simulate.Islands{Islands: 7000, Samples: 24, Hyper: 0.09, Hypo: 0.03, CaseOnly: 0.05},
+	name:   "variation-grows-with-bias",
+	design: simulate.Islands{Islands: 7000, Samples: 32, Hyper: 0.1, Hypo: 0.04, CaseOnly: 0.05},
 	distort: byIsland(func(random *rand.Rand) func() float64 {
-		sd := 0.0
-		if random.Float64() < 0.2 {
-			sd = 0.2
-		}
-		return func() float64 { return sd * random.NormFloat64() }
+		bias := 0.2 * random.NormFloat64()
+		return func() float64 { return bias * (1 + 0.3*random.NormFloat64()) }
 	}),
-}, {
-	name:   "focal-gains",
-	design: simulate.Islands{Islands: 9000, Samples: 16, Hyper: 0.08, Hypo: 0.04, CaseOnly: 0.05},
-	distort: func(e *experiment.Experiment, random *rand.Rand) {
-		rows := e.Probes.Islands().Rows
-		for s := range e.Samples {
-			for range 4 {
-				start := random.IntN(len(rows) - 100)
-				for _, row := range slices.Concat(rows[start : start+10+random.IntN(90)]...) {
-					ratiosOf(e, s)[row] += 0.58
-				}
-			}
-		}
-	},
 }}
 
 // byIsland adds a value to each sample's ratios in each island. For each island, source returns

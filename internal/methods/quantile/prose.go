@@ -64,6 +64,10 @@ func (o *outcome) differentialProse() string {
 			"An island's p-values were joined by Cauchy's combination (Liu and Xie, 2020)."
 		calls = "Differing islands were called at a false discovery rate of %g (Benjamini and Hochberg, 1995)."
 	)
+	favour := ""
+	if o.comparison.FavoursVarying {
+		favour = "Islands that varied between samples, whatever their classes, were given more weight (Genovese et al., 2006)."
+	}
 	weights := ""
 	if o.comparison.Weights != nil {
 		weights = "Each sample was weighted by its precision, estimated by REML (Ritchie et al., 2006)."
@@ -73,6 +77,7 @@ func (o *outcome) differentialProse() string {
 	}
 	return analysis.Paragraph(
 		fmt.Sprintf(test, testPhrase(o.design), differential.Window),
+		favour,
 		analysis.ModelProse(o.design),
 		weights,
 		fmt.Sprintf(calls, o.fdr()),

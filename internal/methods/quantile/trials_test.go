@@ -25,9 +25,9 @@ var fullTrial = flag.Bool("trial", false, "measure the error rates on every desi
 // trialSeeds are none of those that the method was developed on.
 func trialSeeds() []uint64 {
 	if *fullTrial {
-		return []uint64{31, 32, 33, 34, 35}
+		return []uint64{51, 52, 53, 54, 55}
 	}
-	return []uint64{31}
+	return []uint64{51}
 }
 
 // tally counts a list's right and wrong calls, over several simulations.

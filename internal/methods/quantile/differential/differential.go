@@ -44,17 +44,19 @@ type Result struct {
 	// for an island with no window.
 	Peaks []int
 
+	FavoursVarying bool // whether the varying islands were also tested apart
+
 	Weights []float64 // of the model's rows; nil unless they were asked for
 	Offsets []float64 // what was subtracted from each of those rows
 }
 
 // Test applies the moderated linear model to three views of each of some islands: its mean,
-// its focused mean, and each of its windows if it is larger than one. focused has a column for
-// each sample, with a mean of each of those islands that favours the probes that vary.
+// its focused mean, and each of its windows if it is larger than one. The focused means of
+// the varying islands are also tested apart, which makes a fourth.
 //
 // The prior variance of a mean follows the island's size. An island's p-values are joined,
-// and adjusted by Benjamini and Hochberg's method. Test overwrites focused.
-func Test(ctx context.Context, ratios centred.Ratios, islands []int, focused [][]float64, design Design) (Result, error) {
+// and adjusted by Benjamini and Hochberg's method. Test overwrites the focused means.
+func Test(ctx context.Context, ratios centred.Ratios, islands []int, focus Focus, design Design) (Result, error) {
 	t, err := newTester(ctx, ratios, islands, design)
 	if err != nil {
 		return Result{}, err
@@ -71,7 +73,11 @@ func Test(ctx context.Context, ratios centred.Ratios, islands []int, focused [][
 	if err != nil {
 		return Result{}, err
 	}
-	responding, err := t.test(ctx, focused, bySize)
+	varying, err := t.testVarying(ctx, focus, len(islands))
+	if err != nil {
+		return Result{}, err
+	}
+	responding, err := t.test(ctx, focus.Means, bySize)
 	if err != nil {
 		return Result{}, err
 	}
@@ -81,8 +87,13 @@ func Test(ctx context.Context, ratios centred.Ratios, islands []int, focused [][
 	}
 
 	result := Result{Coefficients: whole.Coefficients, Statistics: whole.Statistics, Weights: t.Model.Weights, Offsets: t.offsets}
+	result.FavoursVarying = t.canTestVarying(focus)
 	for k, i := range islands {
-		result.PValues = append(result.PValues, combine(whole.PValues[k:k+1], responding.PValues[k:k+1], windows[k]))
+		p := math.NaN()
+		if !math.IsNaN(whole.PValues[k]) {
+			p = combine(whole.PValues[k:k+1], responding.PValues[k:k+1], varying[k:k+1], windows[k])
+		}
+		result.PValues = append(result.PValues, p)
 		result.Peaks = append(result.Peaks, peak(ratios.Islands[i], windows[k]))
 	}
 	result.QValues = stats.QValues(result.PValues)
