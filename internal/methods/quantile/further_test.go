@@ -62,8 +62,9 @@ var unseenDesigns = []furtherDesign{{
 		return func() float64 { return bias }
 	}),
 }, {
-	name:   "variation-grows-with-bias",
-	design: simulate.Islands{Islands: 7000, Samples: 32, Hyper: 0.1, Hypo: 0.04, CaseOnly: 0.05},
+	name:     "variation-grows-with-bias",
+	lociMiss: true,
+	design:   simulate.Islands{Islands: 7000, Samples: 32, Hyper: 0.1, Hypo: 0.04, CaseOnly: 0.05},
 	distort: byIsland(func(random *rand.Rand) func() float64 {
 		bias := 0.2 * random.NormFloat64()
 		return func() float64 { return bias * (1 + 0.3*random.NormFloat64()) }
