@@ -6,8 +6,17 @@ import (
 	"slices"
 )
 
-// maxInserted is the largest bucket that is left to insertion.
-const maxInserted = 24
+const (
+	// maxInserted is the largest bucket that is left to insertion.
+	maxInserted = 24
+
+	// The buckets span the range of about rangeSample of the values. A few far outliers would
+	// otherwise leave most buckets empty, and crowd the rest.
+	rangeSample = 256
+
+	// bucketsPerValue keeps most values alone in their bucket, even at a distribution's peak.
+	bucketsPerValue = 2
+)
 
 // Ranked is a value with the row that it came from.
 type Ranked struct {
@@ -18,61 +27,85 @@ type Ranked struct {
 // Sorter sorts measurements several times faster than comparisons alone do, by
 // dealing them into buckets first. It reuses its memory from one call to the next.
 type Sorter struct {
-	ends   []int32
-	sorted []Ranked
+	bucketOf []int32
+	ends     []int32
+	sorted   []Ranked
 }
 
 // Sort returns the values of x that are not NaN in ascending order, with ties in the
 // order of their rows. None may be infinite. The result lasts until the next call.
 func (s *Sorter) Sort(x []float64) []Ranked {
-	low := math.Inf(1)
-	high := math.Inf(-1)
-	for _, v := range x {
-		if v < low || v > high {
-			low = min(low, v)
-			high = max(high, v)
-		}
-	}
-	scale := float64(len(x)) / max(high-low, 1e-200)
-	ends := slices.Grow(s.ends[:0], len(x)+2)[:len(x)+2]
+	buckets := bucketsPerValue*len(x) + 1
+	missing := int32(buckets) // one more bucket, for NaN
+	s.bucketOf = slices.Grow(s.bucketOf[:0], len(x))[:len(x)]
+	s.sorted = slices.Grow(s.sorted[:0], len(x))[:len(x)]
+	s.ends = slices.Grow(s.ends[:0], buckets+1)[:buckets+1]
+	bucketOf := s.bucketOf
+	ends := s.ends
 	clear(ends)
-	for _, v := range x {
-		if !math.IsNaN(v) {
-			ends[int((v-low)*scale)+1]++
-		}
-	}
-	largest := int32(0)
-	for i := 1; i < len(ends); i++ {
-		largest = max(largest, ends[i])
-		ends[i] += ends[i-1]
-	}
-	n := int(ends[len(ends)-1])
-	sorted := slices.Grow(s.sorted[:0], n)[:n]
-	s.ends = ends
-	s.sorted = sorted
+
+	low, high := sampledRange(x)
+	last := float64(buckets - 1)
+	scale := last / max(high-low, 1e-200)
 	for row, v := range x {
-		if !math.IsNaN(v) {
-			end := &ends[int((v-low)*scale)]
-			sorted[*end] = Ranked{Value: v, Row: int32(row)}
-			*end++
+		bucket := missing
+		switch position := (v - low) * scale; {
+		case position >= 0 && position <= last:
+			bucket = int32(position)
+		case math.IsNaN(v):
+		case v > low:
+			bucket = int32(last)
+		default:
+			bucket = 0
 		}
+		bucketOf[row] = bucket
+		ends[bucket]++
 	}
 
-	if largest > maxInserted {
-		sortLargeBuckets(sorted, ends)
+	// Each count becomes its bucket's start, and dealing then moves that to its end.
+	var start int32
+	var crowded []int
+	for bucket, count := range ends {
+		if count > maxInserted && bucket < buckets {
+			crowded = append(crowded, bucket)
+		}
+		ends[bucket] = start
+		start += count
 	}
-	insertionSort(sorted)
-	return sorted
+	sorted := s.sorted
+	for row, bucket := range bucketOf {
+		sorted[ends[bucket]] = Ranked{Value: x[row], Row: int32(row)}
+		ends[bucket]++
+	}
+
+	for _, bucket := range crowded {
+		var from int32
+		if bucket > 0 {
+			from = ends[bucket-1]
+		}
+		slices.SortFunc(sorted[from:ends[bucket]], byValueThenRow)
+	}
+	present := sorted[:ends[buckets-1]]
+	insertionSort(present)
+	return present
 }
 
-func sortLargeBuckets(values []Ranked, ends []int32) {
-	start := int32(0)
-	for _, end := range ends {
-		if end-start > maxInserted {
-			slices.SortFunc(values[start:end], func(a, b Ranked) int { return cmp.Or(cmp.Compare(a.Value, b.Value), int(a.Row-b.Row)) })
+// sampledRange returns the least and the largest of some evenly spaced values.
+func sampledRange(x []float64) (low, high float64) {
+	low = math.Inf(1)
+	high = math.Inf(-1)
+	stride := max(len(x)/rangeSample, 1)
+	for i := 0; i < len(x); i += stride {
+		if !math.IsNaN(x[i]) {
+			low = min(low, x[i])
+			high = max(high, x[i])
 		}
-		start = end
 	}
+	return low, high
+}
+
+func byValueThenRow(a, b Ranked) int {
+	return cmp.Or(cmp.Compare(a.Value, b.Value), cmp.Compare(a.Row, b.Row))
 }
 
 // insertionSort is quick for values that are each near their place.
