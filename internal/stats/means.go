@@ -1,6 +1,14 @@
 package stats
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// rowChunk is as many rows as keep their sums in the nearest cache, while the columns are
+// read one after another.
+const rowChunk = 512
 
 // RowMeans returns each row's mean over the columns that have a value there, or NaN if none
 // has. A lone column is returned as it is, not copied.
@@ -9,15 +17,19 @@ func RowMeans(columns [][]float64) []float64 {
 		return columns[0]
 	}
 	means := make([]float64, len(columns[0]))
-	for row := range means {
-		var sum, n float64
+	var counts [rowChunk]float64
+	for from := 0; from < len(means); from += rowChunk {
+		sums := means[from:min(from+rowChunk, len(means))]
+		clear(counts[:])
 		for _, column := range columns {
-			if v := column[row]; !math.IsNaN(v) {
-				sum += v
-				n++
+			for i, v := range column[from : from+len(sums)] {
+				if !math.IsNaN(v) {
+					sums[i] += v
+					counts[i]++
+				}
 			}
 		}
-		means[row] = sum / n
+		floats.Div(sums, counts[:len(sums)])
 	}
 	return means
 }

@@ -9,17 +9,14 @@ type TwoSample struct {
 	Variance               float64 // pooled within the classes; NaN unless both have a value and one has two
 }
 
-// twoSampleChunk is as many features as keep their sums in the nearest cache.
-const twoSampleChunk = 512
-
 // TwoSamples summarises features from a column for each sample of two classes, in which NaN
 // is a missing value. The variance is (SS₁ + SS₂)/(n₁ + n₂ − 2), where SS is a class's sum of
 // squares about its mean. Equal values give a variance of exactly 0.
 func TwoSamples(features int, baseline, cases [][]float64) []TwoSample {
 	summaries := make([]TwoSample, features)
 	var ofBaseline, ofCases classSums
-	for from := 0; from < features; from += twoSampleChunk {
-		to := min(from+twoSampleChunk, features)
+	for from := 0; from < features; from += rowChunk {
+		to := min(from+rowChunk, features)
 		ofBaseline.measure(baseline, from, to)
 		ofCases.measure(cases, from, to)
 		for i := range to - from {
@@ -35,7 +32,7 @@ func TwoSamples(features int, baseline, cases [][]float64) []TwoSample {
 }
 
 // classSums describes one class's values of a chunk of features.
-type classSums [twoSampleChunk]struct {
+type classSums [rowChunk]struct {
 	count, first, sum, mean, squares float64
 }
 
