@@ -21,10 +21,13 @@ const (
 	// already makes false loci, and [qc.Range] shows only about two thirds of a stretch.
 	minRangeRatio = 1.04
 
-	// Two ranges differ if they are this many standard errors apart, and a half of the range
-	// fails to follow the whole if it falls short by the second.
+	// Two ranges differ if they are this many standard errors apart.
 	rangeErrors = 4
-	halfErrors  = 2
+
+	// A half of the range follows the whole if it gains this much of its share, or falls short of
+	// its share by less than this many standard errors.
+	halfShare  = 0.6
+	halfErrors = 1.5
 )
 
 // medians returns each group's median of a measure of the samples, and the groups with the least
@@ -78,10 +81,13 @@ func (g grouping) rangeWarnings(ranges []qc.Range) []string {
 		return nil
 	}
 
-	// A true change in one direction stretches one half. Each must take at least half of its share.
+	// A true change in one direction stretches one half more than the other.
 	narrowLower := stats.Median(g.valuesOf(narrow, lowers))
 	lowerGain := stats.Median(g.valuesOf(wide, lowers)) - narrowLower
-	follows := func(half, halfGain float64) bool { return halfGain+halfErrors*standardError > (ratio-1)*half/2 }
+	follows := func(half, halfGain float64) bool {
+		share := (ratio - 1) * half
+		return halfGain > halfShare*share || share-halfGain < halfErrors*standardError
+	}
 	if !follows(narrowLower, lowerGain) || !follows(medians[narrow]-narrowLower, gain-lowerGain) {
 		return nil
 	}
