@@ -105,7 +105,7 @@ func TestABatchThatTheSheetLacksMakesNoLoci(t *testing.T) {
 func TestMethylationThatManyIslandsShareIsNoBatch(t *testing.T) {
 	simulation := islands(t, simulate.Islands{Seed: 1, Islands: 2000, Samples: 20, CaseOnly: 0.3})
 	result := methodtest.Succeed(t, "quantile", simulation.Experiment, methodtest.Params{"baseline": simulate.Baseline})
-	assert.Empty(t, result.Warnings)
+	assert.Equal(t, 0, result.Summary["unexplained_patterns"])
 	var c tally
 	c.addDifferential(result, simulation)
 	c.check(t, 0.1, 0.8)
