@@ -27,7 +27,7 @@ const strengthTolerance = 1e-9
 // mean of that number over the wrong labellings, capped at its median plus 1, because a few
 // wrong labellings nearly repeat the real one. q is the least E/R of this locus or a weaker
 // one, and at most 1. Without a wrong labelling there is no evidence, and every q is 1.
-func (c Comparison) QValues(ctx context.Context, scores [][]Score, real twoclass.Labels, wrong []twoclass.Labels) ([]float64, error) {
+func (c Comparison) QValues(ctx context.Context, scores [][]Score, truth twoclass.Labels, wrong []twoclass.Labels) ([]float64, error) {
 	qValues := slices.Repeat([]float64{1}, len(c.Loci))
 	if len(c.Loci) == 0 || len(wrong) == 0 {
 		return qValues, nil
@@ -43,7 +43,7 @@ func (c Comparison) QValues(ctx context.Context, scores [][]Score, real twoclass
 		bars[rank] = strengthOf(i) - strengthTolerance
 	}
 
-	labellings := append([]twoclass.Labels{real}, wrong...)
+	labellings := append([]twoclass.Labels{truth}, wrong...)
 	matrix := newScoreMatrix(scores, contenders(scores, labellings, bars[0]))
 	counts := make([][]float64, len(labellings))
 	err := parallel.EachWith(ctx, len(labellings), func(sums *classSums, i int) {

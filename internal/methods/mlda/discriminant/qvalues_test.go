@@ -20,7 +20,7 @@ func meansUnder(scores [][]Score, labels twoclass.Labels) Comparison {
 }
 
 // definedQValues follows the definition, with no shortcut.
-func definedQValues(c Comparison, scores [][]Score, real twoclass.Labels, wrong []twoclass.Labels) []float64 {
+func definedQValues(c Comparison, scores [][]Score, truth twoclass.Labels, wrong []twoclass.Labels) []float64 {
 	strength := func(c Comparison, i int) float64 { return math.Abs(c.CaseMeans[i] - c.BaselineMeans[i]) }
 	asStrong := func(labels twoclass.Labels, bar float64) (n float64) {
 		relabelled := meansUnder(scores, labels)
@@ -35,7 +35,7 @@ func definedQValues(c Comparison, scores [][]Score, real twoclass.Labels, wrong 
 		for _, labels := range wrong {
 			byChance = append(byChance, asStrong(labels, strength(c, weaker)))
 		}
-		share := min(stat.Mean(byChance, nil), stats.Median(byChance)+1) / asStrong(real, strength(c, weaker))
+		share := min(stat.Mean(byChance, nil), stats.Median(byChance)+1) / asStrong(truth, strength(c, weaker))
 		for i, locus := range c.Loci {
 			if strength(c, locus) >= strength(c, weaker)-1e-9 {
 				qValues[i] = min(qValues[i], share)
@@ -50,9 +50,9 @@ func TestQValuesFollowTheirDefinition(t *testing.T) {
 	informative := 0
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 17))
-		real := slices.Concat(make(twoclass.Labels, 2+random.IntN(3)), slices.Repeat(twoclass.Labels{true}, 2+random.IntN(4)))
-		scores := make([][]Score, len(real))
-		for sample, isCase := range real {
+		truth := slices.Concat(make(twoclass.Labels, 2+random.IntN(3)), slices.Repeat(twoclass.Labels{true}, 2+random.IntN(4)))
+		scores := make([][]Score, len(truth))
+		for sample, isCase := range truth {
 			for probe := range 200 {
 				score := levels[random.IntN(len(levels))]
 				if probe < 15 && random.IntN(8) > 0 {
@@ -61,17 +61,17 @@ func TestQValuesFollowTheirDefinition(t *testing.T) {
 				scores[sample] = append(scores[sample], score)
 			}
 		}
-		c := meansUnder(scores, real)
+		c := meansUnder(scores, truth)
 		for i := range c.Probes {
 			if math.Abs(c.CaseMeans[i]-c.BaselineMeans[i]) > 1.2 {
 				c.Loci = append(c.Loci, i)
 			}
 		}
 
-		labellings := real.Labellings(nil, 1000, 1)
-		got, err := c.QValues(t.Context(), scores, real, labellings.WrongSplits())
+		labellings := truth.Labellings(nil, 1000, 1)
+		got, err := c.QValues(t.Context(), scores, truth, labellings.WrongSplits())
 		require.NoError(t, err)
-		require.InDeltaSlice(t, definedQValues(c, scores, real, labellings.Wrong()), got, 1e-12, "seed %d", seed)
+		require.InDeltaSlice(t, definedQValues(c, scores, truth, labellings.Wrong()), got, 1e-12, "seed %d", seed)
 		informative += stats.Indicator(slices.Min(got) < 0.5)
 	}
 	require.Greater(t, informative, 20)
