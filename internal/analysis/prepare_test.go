@@ -30,14 +30,14 @@ func prepare(t *testing.T, d experiment.Outline, given string) (analysis.Plan, e
 }
 
 func TestPrepareResolvesDefaultsThatCanBePostedAgain(t *testing.T) {
-	plan, err := prepare(t, design("a", "b", "b"), `{"baseline": "B", "exclude": "s3.2", "trim": null}`)
+	plan, err := prepare(t, design("a", "b", "b"), `{"baseline": "B", "exclude": "s3", "trim": null}`)
 	require.NoError(t, err)
 	resolved, err := json.Marshal(plan.Params)
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3.2"], "background": "multiplicative", "offset": null, "screen_controls": true, "trim": 0.05,
+	assert.JSONEq(t, `{"baseline": "b", "case": "a", "exclude": ["s3"], "background": "multiplicative", "offset": null, "screen_controls": true, "trim": 0.05,
 		"inconsistency_rate": 0.01, "consistency_rate": 1.4, "grid_steps": 30, "p_value": 0.01,
 		"score_flagged": false, "fdr": 0.25, "permutations": 256, "seed": 1, "blocks": [], "drop_discordant": true}`, string(resolved))
-	assert.Equal(t, []string{"1"}, plan.Samples[2].Arrays)
+	assert.Equal(t, []string{"s1", "s2"}, experiment.Names(plan.Samples))
 
 	again, err := prepare(t, design("a", "b", "b"), string(resolved))
 	require.NoError(t, err)
