@@ -75,6 +75,11 @@ func BenchmarkFeatures(b *testing.B) {
 				}
 				timed(b, "report", 0, func() { h.drain(jobPath(job) + "/report") })
 			}
+			timed(b, "linear", 0, func() { h.run(e, "linear", compared) })
+			timed(b, "overview", 0, func() { h.rows(h.run(e, "overview", nil), "components") })
+			if size.Method == "quantile" {
+				timed(b, "track", 0, func() { h.drain(jobPath(job) + "/scores?format=bed") })
+			}
 			h.timeResults(b, job, max(took/10, floor))
 
 			started := time.Now()
@@ -134,7 +139,9 @@ func (h *harness) timeResults(b *testing.B, job *api.Job, target time.Duration) 
 	}
 	for _, method := range decode[api.MethodList](b, h.get("/v1/methods")).Items {
 		if method.Name == job.Method {
-			timed(b, "figure", 0, func() { h.drain(jobPath(job) + "/plots/" + method.Figures[0].Name + ".png") })
+			for _, format := range []string{"png", "pdf"} {
+				timed(b, format, 0, func() { h.drain(jobPath(job) + "/plots/" + method.Figures[0].Name + "." + format) })
+			}
 		}
 	}
 }

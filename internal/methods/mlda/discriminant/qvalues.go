@@ -13,6 +13,7 @@ import (
 	"dmh/internal/analysis/twoclass"
 	"dmh/internal/parallel"
 	"dmh/internal/stats"
+	"dmh/internal/table"
 )
 
 // strengthTolerance lets strengths that are equal but for rounding count as equal. Those
@@ -33,10 +34,7 @@ func (c Comparison) QValues(ctx context.Context, scores [][]Score, truth twoclas
 		return qValues, nil
 	}
 	strengthOf := func(i int) float64 { return math.Abs(c.CaseMeans[c.Loci[i]] - c.BaselineMeans[c.Loci[i]]) }
-	weakestFirst := make([]int, len(c.Loci))
-	for i := range weakestFirst {
-		weakestFirst[i] = i
-	}
+	weakestFirst := table.Indices(len(c.Loci))
 	slices.SortFunc(weakestFirst, func(a, b int) int { return cmp.Compare(strengthOf(a), strengthOf(b)) })
 	bars := make([]float64, len(c.Loci))
 	for rank, i := range weakestFirst {
@@ -115,9 +113,7 @@ type classSums struct {
 
 func newScoreMatrix(scores [][]Score, probes []int) scoreMatrix {
 	m := scoreMatrix{columns: make([][]float64, len(scores)), gaps: make([][]int, len(scores))}
-	everyone := make([]int, len(scores))
 	for sample, column := range scores {
-		everyone[sample] = sample
 		m.columns[sample] = make([]float64, len(probes))
 		for i, probe := range probes {
 			if column[probe] == NoScore {
@@ -127,7 +123,7 @@ func newScoreMatrix(scores [][]Score, probes []int) scoreMatrix {
 			}
 		}
 	}
-	m.sum(everyone, &m.all)
+	m.sum(table.Indices(len(scores)), &m.all)
 	return m
 }
 
