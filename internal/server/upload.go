@@ -46,7 +46,9 @@ func createdExperiment(e store.Experiment) CreateExperiment201JSONResponse {
 }
 
 // repeatUpload only digests the files, to compare them with the first request's.
-func (s *Server) repeatUpload(ctx context.Context, request CreateExperimentRequestObject, claim *store.Claim) (CreateExperimentResponseObject, error) {
+func (s *Server) repeatUpload(
+	ctx context.Context, request CreateExperimentRequestObject, claim *store.Claim,
+) (CreateExperimentResponseObject, error) {
 	content := fingerprint{}
 	fields, err := s.receive(ctx, request, content.digest)
 	if err != nil {

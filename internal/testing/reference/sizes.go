@@ -29,7 +29,8 @@ func Sizes() (sizes []Size) {
 		}})
 	}
 	for _, size := range [][2]int{{1000, 6}, {13_056, 16}, {130_560, 16}, {13_056, 160}} {
-		add("mlda", size[0], size[1], simulate.Digestion{Seed: rand.Uint64(), Probes: size[0], Samples: size[1], Loci: size[0] / 100, Missing: 0.01}.Simulate)
+		design := simulate.Digestion{Seed: rand.Uint64(), Probes: size[0], Samples: size[1], Loci: size[0] / 100, Missing: 0.01}
+		add("mlda", size[0], size[1], design.Simulate)
 	}
 	for _, size := range [][2]int{{300, 6}, {27_800, 40}, {278_000, 40}, {27_800, 400}} {
 		design := simulate.Trial(rand.Uint64())

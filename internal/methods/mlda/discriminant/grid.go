@@ -34,7 +34,8 @@ func candidateCutoffs(spots spotPairs, steps int, work *workspace) ([]Cutoffs, e
 	methylated := newLadder(reach(+1), steps)
 	unmethylated := newLadder(reach(-1), steps)
 	if methylated.len() == 0 || unmethylated.len() == 0 {
-		return nil, errors.New("step 7 (grid): the grid of cut-offs is empty, because the good spots do not separate into methylated and unmethylated ones; check the controls and flags, or leave the sample out with exclude")
+		return nil, errors.New("step 7 (grid): the grid of cut-offs is empty, because the good spots do not separate into " +
+			"methylated and unmethylated ones; check the controls and flags, or leave the sample out with exclude")
 	}
 
 	counts := countBins(first, second, unmethylated, methylated)

@@ -120,7 +120,8 @@ func checkChannelOrder(residuals []float64, sigma float64) error {
 	n := float64(len(residuals))
 	if float64(above) > swappedShare*n && above > below {
 		return fmt.Errorf("step 3 (intermediate line): the channels look swapped, "+
-			"with %.0f%% of spots far above the unmethylated line and %.0f%% far below it; exchange this array's digested and undigested columns, or leave the sample out with exclude",
+			"with %.0f%% of spots far above the unmethylated line and %.0f%% far below it; "+
+			"exchange this array's digested and undigested columns, or leave the sample out with exclude",
 			100*float64(above)/n, 100*float64(below)/n)
 	}
 	return nil
