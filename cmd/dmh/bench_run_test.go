@@ -26,8 +26,10 @@ func BenchmarkRun(b *testing.B) {
 				require.Zero(b, code, stderr)
 				return time.Since(started)
 			}
-			// Starting the program and asking for the methods is neither upload nor job.
-			preamble := timed("methods")
+			// Starting the program and asking for the methods is neither upload nor job. The first
+			// call also pays for the server's first answer, so it does not count.
+			timed("methods")
+			preamble := min(timed("methods"), timed("methods"), timed("methods"))
 
 			var whole, upload, job time.Duration
 			for b.Loop() {

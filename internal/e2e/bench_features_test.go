@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -109,12 +107,7 @@ func (h *harness) timeResults(b *testing.B, job *api.Job, target time.Duration) 
 			longest time.Duration
 		)
 		for _, link := range job.Tables {
-			header := h.header(link)
-			text := header[0]
-			number := header[len(header)-1]
-			if slices.Contains([]string{"used", "criteria_met"}, number) {
-				number = header[len(header)-2]
-			}
+			text, number := h.columnsToQuery(link)
 			queries := map[string]string{
 				"last page":        fmt.Sprint("?offset=", max(link.Rows-1000, 0)),
 				"filtered":         "?filter=" + url.QueryEscape(number+">0.5") + "&filter=" + text + "~1",
@@ -146,12 +139,19 @@ func (h *harness) timeResults(b *testing.B, job *api.Job, target time.Duration) 
 	}
 }
 
-// header returns a table's columns, from the refusal of one that it lacks.
-func (h *harness) header(link api.TableLink) []string {
+
+// columnsToQuery returns a table's first column of text, and its last of numbers.
+func (h *harness) columnsToQuery(link api.TableLink) (text, number string) {
 	h.tb.Helper()
-	detail := decode[api.Problem](h.tb, h.send(http.MethodGet, link.URL+"?sort=none", "").body).Detail
-	_, columns, _ := strings.Cut(detail, "the columns are ")
-	return strings.Split(strings.TrimSuffix(columns, ", …"), ", ")
+	for _, column := range decode[api.TablePage](h.tb, h.get(link.URL+"?limit=1")).Columns {
+		if column.Type == api.TableColumnTypeText && text == "" {
+			text = column.Name
+		}
+		if column.Type == api.TableColumnTypeNumber {
+			number = column.Name
+		}
+	}
+	return text, number
 }
 
 // BenchmarkFormats uploads the same experiment in each form.
