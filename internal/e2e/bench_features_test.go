@@ -139,7 +139,6 @@ func (h *harness) timeResults(b *testing.B, job *api.Job, target time.Duration) 
 	}
 }
 
-
 // columnsToQuery returns a table's first column of text, and its last of numbers.
 func (h *harness) columnsToQuery(link api.TableLink) (text, number string) {
 	h.tb.Helper()
